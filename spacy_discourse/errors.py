@@ -1,0 +1,25 @@
+"""The errors that a user's input or set-up can cause."""
+
+import importlib
+from os import PathLike
+from types import ModuleType
+
+
+class DiscourseError(ValueError):
+    """Bad input, config or weights. The message names the cause and is fit to show as it is."""
+
+
+def file_error(path: str | PathLike[str], cause: str, line: int | None = None) -> DiscourseError:
+    """An error of the form `path, line 3: cause`."""
+    place = f"{path}" if line is None else f"{path}, line {line}"
+    return DiscourseError(f"{place}: {cause}")
+
+
+def import_extra(module: str, extra: str) -> ModuleType:
+    """Import an optional dependency, or say which extra brings it."""
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise DiscourseError(
+            f"{module} cannot be imported ({error}): install spacy-discourse with its [{extra}] extra"
+        ) from error

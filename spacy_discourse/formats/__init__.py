@@ -1,0 +1,1 @@
+"""Corpus formats: a file for each, with its reader and writer."""

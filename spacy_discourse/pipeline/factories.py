@@ -1,0 +1,1 @@
+"""The factories of the cascade and of its stages."""

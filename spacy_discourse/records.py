@@ -1,0 +1,85 @@
+"""A relation as plain data, in character offsets: what Docs, files and scorers exchange."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from .errors import DiscourseError
+
+RECORD_VERSION = 1
+PARTS = ("connective", "arg1", "arg2")
+PREDICTED_TYPES = ("Explicit", "Implicit", "AltLex", "EntRel", "Hypophora")
+GAP = " … "
+
+Offsets = tuple[tuple[int, int], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """One relation. Each part is a tuple of (start, end) characters, in text order.
+
+    A type that has no sense of its own (EntRel, Hypophora) carries its name as its sense.
+    """
+
+    type: str
+    senses: tuple[str, ...] = ()
+    connective: Offsets = ()
+    arg1: Offsets = ()
+    arg2: Offsets = ()
+    score: float | None = None
+    implicit_connective: str | None = None
+
+    @property
+    def sense(self) -> str | None:
+        return self.senses[0] if self.senses else None
+
+    def position(self) -> tuple[int, Offsets, Offsets, str]:
+        """The key of text order: where the connective starts, or Arg2 if there is none."""
+        anchor = self.connective or self.arg2 or self.arg1
+        return (anchor[0][0] if anchor else 0, self.arg1, self.arg2, self.type)
+
+    def to_data(self) -> dict[str, Any]:
+        """The JSON-safe form that is stored in `doc._.discourse_data`."""
+        return {
+            "version": RECORD_VERSION,
+            "type": self.type,
+            "senses": list(self.senses),
+            "score": self.score,
+            "implicit_connective": self.implicit_connective,
+            "connective": [[start, end] for start, end in self.connective],
+            "arg1": [[start, end] for start, end in self.arg1],
+            "arg2": [[start, end] for start, end in self.arg2],
+        }
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> "Record":
+        version = data.get("version") if isinstance(data, Mapping) else None
+        if version != RECORD_VERSION:
+            raise DiscourseError(
+                f"a stored relation has format version {version}, and this release of spacy-discourse "
+                f"reads version {RECORD_VERSION}: it is damaged or comes from a newer release"
+            )
+        try:
+            return cls(
+                data["type"],
+                tuple(data["senses"]),
+                as_offsets(data["connective"]),
+                as_offsets(data["arg1"]),
+                as_offsets(data["arg2"]),
+                data["score"],
+                data["implicit_connective"],
+            )
+        except (KeyError, TypeError, ValueError) as error:
+            raise DiscourseError(f"a stored relation is damaged: {error!r}") from error
+
+
+def as_offsets(pairs: Iterable[Iterable[int]]) -> Offsets:
+    return tuple((int(start), int(end)) for start, end in pairs)
+
+
+def in_text_order(records: Iterable[Record]) -> list[Record]:
+    return sorted(records, key=Record.position)
+
+
+def part_text(text: str, offsets: Offsets) -> str:
+    return GAP.join(text[start:end] for start, end in offsets)

@@ -1,0 +1,179 @@
+"""Relations on a Doc: stored as character offsets, handed out as Spans.
+
+Offsets outlive retokenizing and every kind of serialization; Spans and token indices do not.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from spacy.tokens import Doc, Span
+
+from .errors import DiscourseError
+from .records import GAP, PARTS, Offsets, Record, in_text_order
+
+
+@dataclass(frozen=True)
+class Part:
+    """A connective or an argument: one Span, several if it is discontinuous, or none."""
+
+    spans: list[Span]
+
+    @property
+    def text(self) -> str:
+        return GAP.join(span.text for span in self.spans)
+
+    def __bool__(self) -> bool:
+        return bool(self.spans)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+PartLike = Part | Span | Iterable[Span] | None
+
+
+class Relation:
+    """A discourse relation. Each part is given as a Span or a list of Spans.
+
+    >>> doc._.discourse_relations = [
+    ...     Relation("Explicit", "Contingency.Cause.Reason", connective=doc[2:3], arg1=doc[:2], arg2=doc[3:5])
+    ... ]
+
+    Reading `doc._.discourse_relations` makes new objects: assign the list again to store a change.
+    """
+
+    def __init__(
+        self,
+        type: str,
+        sense: str | None = None,
+        *,
+        senses: Sequence[str] = (),
+        connective: PartLike = None,
+        arg1: PartLike = None,
+        arg2: PartLike = None,
+        score: float | None = None,
+        implicit_connective: str | None = None,
+    ) -> None:
+        self.type = type
+        self.senses = [senses] if isinstance(senses, str) else list(senses)
+        if sense is not None:
+            self.senses = [sense, *(other for other in self.senses if other != sense)]
+        self.connective = _as_part(connective)
+        self.arg1 = _as_part(arg1)
+        self.arg2 = _as_part(arg2)
+        self.score = score
+        self.implicit_connective = implicit_connective
+
+    @property
+    def sense(self) -> str | None:
+        """The first of `senses`. Setting it replaces them all."""
+        return self.senses[0] if self.senses else None
+
+    @sense.setter
+    def sense(self, sense: str | None) -> None:
+        self.senses = [] if sense is None else [sense]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Relation) and _to_record(self) == _to_record(other)
+
+    def __repr__(self) -> str:
+        parts = ", ".join(f"{name}={_as_part(getattr(self, name)).text!r}" for name in PARTS)
+        return f"Relation({self.type!r}, {self.sense!r}, {parts})"
+
+
+def get_records(doc: Doc) -> list[Record] | None:
+    """The Doc's relations as plain data, or None if it was never parsed."""
+    stored = doc._.discourse_data
+    return None if stored is None else [Record.from_data(data) for data in stored]
+
+
+def set_records(doc: Doc, records: Iterable[Record]) -> None:
+    doc._.discourse_data = [record.to_data() for record in in_text_order(records)]
+
+
+def register_extensions() -> None:
+    """Declare the Doc extensions. All stored ones hold plain lists of character offsets.
+
+    discourse_data        the records behind `discourse_relations`
+    discourse_candidates  the matcher's candidates: a list of [start, end] pairs for each
+    discourse_trees       constituents as [start, end, label] in preorder, without ROOT and tags
+    discourse_units       where a corpus's clause units start; read in training only
+    """
+    for name in ("discourse_data", "discourse_candidates", "discourse_trees", "discourse_units"):
+        if not Doc.has_extension(name):
+            Doc.set_extension(name, default=None)
+    if not Doc.has_extension("discourse_relations"):
+        Doc.set_extension("discourse_relations", getter=_get_relations, setter=_set_relations)
+
+
+def _as_part(given: PartLike) -> Part:
+    if isinstance(given, Part):
+        return given
+    spans = [] if given is None else [given] if isinstance(given, Span) else list(given)
+    if not all(isinstance(span, Span) for span in spans):
+        raise DiscourseError(
+            f"a part of a Relation is a Span or a list of Spans, like doc[0:3]: got {given!r}"
+        )
+    return Part(sorted((span for span in spans if len(span)), key=lambda span: span.start))
+
+
+def _to_record(relation: Relation) -> Record:
+    connective, arg1, arg2 = (
+        tuple((span.start_char, span.end_char) for span in _as_part(getattr(relation, name)).spans)
+        for name in PARTS
+    )
+    score = None if relation.score is None else float(relation.score)
+    return Record(
+        relation.type, tuple(relation.senses), connective, arg1, arg2, score, relation.implicit_connective
+    )
+
+
+def _spans(doc: Doc, offsets: Offsets) -> list[Span]:
+    spans: list[Span] = []
+    for start, end in offsets:
+        span = doc.char_span(start, end, alignment_mode="expand")
+        if span is None:
+            raise DiscourseError(f"a stored relation covers characters {start}-{end}, outside this Doc")
+        if spans and span.start < spans[-1].end:  # A merged token has closed the gap.
+            span = doc[spans.pop().start : span.end]
+        spans.append(span)
+    return spans
+
+
+def _get_relations(doc: Doc) -> list[Relation] | None:
+    records = get_records(doc)
+    if records is None:
+        return None
+    return [
+        Relation(
+            record.type,
+            senses=record.senses,
+            connective=_spans(doc, record.connective),
+            arg1=_spans(doc, record.arg1),
+            arg2=_spans(doc, record.arg2),
+            score=record.score,
+            implicit_connective=record.implicit_connective,
+        )
+        for record in records
+    ]
+
+
+def _set_relations(doc: Doc, relations: Iterable[Relation] | None) -> None:
+    if relations is None:
+        doc._.discourse_data = None
+        return
+    relations = list(relations)
+    if not all(isinstance(relation, Relation) for relation in relations):
+        raise DiscourseError("doc._.discourse_relations takes a list of spacy_discourse.Relation")
+    sources = {
+        id(span.doc): span.doc
+        for relation in relations
+        for name in PARTS
+        for span in _as_part(getattr(relation, name)).spans
+    }
+    if any(source is not doc and source.text != doc.text for source in sources.values()):
+        raise DiscourseError("a Relation has Spans of a Doc with another text")
+    set_records(doc, map(_to_record, relations))
+
+
+register_extensions()

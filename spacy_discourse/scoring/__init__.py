@@ -1,0 +1,1 @@
+"""Scoring of discourse relations and of dependency parses."""
