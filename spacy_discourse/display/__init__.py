@@ -1,0 +1,1 @@
+"""Relations for people to read: a terminal listing, a spreadsheet and an interactive page."""

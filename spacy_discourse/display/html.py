@@ -1,0 +1,158 @@
+"""One self-contained page of running text with its relations marked.
+
+The text and the marks are plain HTML, so they show where scripts are stripped. view.js adds the
+highlighting and the filters, and finds a relation's parts by the numbers of their pieces.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from html import escape
+from importlib.resources import files
+from typing import TextIO
+
+from ..document import Document
+from ..errors import DiscourseError
+from ..records import PARTS, Record
+from ..scoring.summary import true_relations
+from ..senses import CLASSES, at_level
+from .comparison import Verdict, compare
+from .rows import Pieces, row_starts
+
+_NOT_IN_HTML = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff]")
+_PAGE_START = """<!DOCTYPE html>
+<html>
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Discourse relations</title>
+<link rel="icon" href="data:,">
+</head>
+<body class="spacy-discourse-page">
+"""
+_PAGE_END = "</body>\n</html>\n"
+
+
+def write(documents: Iterable[Document], stream: TextIO) -> None:
+    stream.writelines(_markup(documents, None, page=True))
+
+
+def render_documents(
+    documents: Iterable[Document], gold: Iterable[Document] | None = None, *, page: bool = True
+) -> str:
+    """The page, or with `page=False` a fragment. `gold` has the same texts in the same order."""
+    return "".join(_markup(documents, gold, page))
+
+
+def _markup(documents: Iterable[Document], gold: Iterable[Document] | None, page: bool) -> Iterator[str]:
+    if page:
+        yield _PAGE_START
+    # The last two classes keep a notebook from typesetting the text between two dollar signs.
+    yield '<div class="spacy-discourse tex2jax_ignore mathjax_ignore">\n'
+    yield f"<style>\n{_asset('view.css')}</style>\n{_asset('controls.html')}"
+    if gold is None:
+        for document in documents:
+            yield from _section(document.id, document.text, {"": (document.relations, None)})
+    else:
+        for document, reference in _paired(list(documents), list(gold)):
+            yield from _compared_section(document, reference)
+    yield f"{_asset('details.html')}</div>\n<script>\n{_asset('view.js')}</script>\n"
+    if page:
+        yield _PAGE_END
+
+
+def _paired(documents: list[Document], gold: list[Document]) -> Iterator[tuple[Document, Document]]:
+    if len(documents) != len(gold):
+        raise DiscourseError(f"there are {len(documents)} documents to show, but gold has {len(gold)}")
+    for number, (document, reference) in enumerate(zip(documents, gold, strict=True), 1):
+        if document.text != reference.text:
+            raise DiscourseError(f"document {document.id or number} has another text than its gold")
+        yield document, reference
+
+
+def _compared_section(document: Document, reference: Document) -> Iterator[str]:
+    gold = true_relations(reference.relations)
+    of_gold, of_predicted = compare(document.text, gold, document.relations)
+    found, right = (sum(verdict.right for verdict in side) for side in (of_gold, of_predicted))
+    columns = {
+        f"Gold: {found} of {len(of_gold)} found": (gold, of_gold),
+        f"Predicted: {right} of {len(of_predicted)} right": (document.relations, of_predicted),
+    }
+    return _section(document.id, document.text, columns)
+
+
+def _section(
+    title: str, text: str, columns: Mapping[str, tuple[Sequence[Record], Sequence[Verdict] | None]]
+) -> Iterator[str]:
+    yield f'<section class="sd-document" data-columns="{len(columns)}">\n'
+    if title:
+        yield f'<h2 class="sd-title">{_escaped(title)}</h2>\n'
+    if any(columns):
+        yield f'<div class="sd-headings">{"".join(f"<b>{heading}</b>" for heading in columns)}</div>\n'
+    starts = row_starts(text)
+    cells = [
+        _cells(Pieces(text, starts, records), records, verdicts) for records, verdicts in columns.values()
+    ]
+    for row in zip(*cells, strict=True):
+        yield f'<div class="sd-row">{"".join(row)}</div>\n'
+    yield "</section>\n"
+
+
+def _cells(pieces: Pieces, records: Sequence[Record], verdicts: Sequence[Verdict] | None) -> Iterator[str]:
+    """One column, a row at a time. A tag follows its connective, or else precedes Arg2."""
+    before: dict[int, str] = defaultdict(str)
+    after: dict[int, str] = defaultdict(str)
+    marked: dict[int, str] = {}
+    for index, record in enumerate(records):
+        runs = {name: pieces.runs(getattr(record, name)) for name in PARTS}
+        tag = _tag(record, runs, verdicts[index] if verdicts else None)
+        if runs["connective"]:
+            after[runs["connective"][0][-1]] += tag
+            marked.update((piece, _sense_class(record)) for run in runs["connective"] for piece in run)
+        else:
+            before[(runs["arg2"] or runs["arg1"] or [range(1)])[0][0]] += tag
+    for row in pieces.rows:
+        content = "".join(
+            before.get(piece, "") + _piece(pieces.texts[piece], marked.get(piece)) + after.get(piece, "")
+            for piece in row
+        )
+        yield f'<p dir="auto">{content}</p>'
+
+
+def _piece(text: str, sense_class: str | None) -> str:
+    classes = f' class="sd-connective sd-{sense_class}"' if sense_class else ""
+    return f"<span{classes}>{_escaped(text)}</span>"
+
+
+def _tag(record: Record, runs: Mapping[str, list[range]], verdict: Verdict | None) -> str:
+    """The label is an attribute that CSS shows, so copying or searching the page gives the text alone."""
+    data = {
+        "label": at_level(record.sense or record.type, 2).split(".")[-1],
+        "type": record.type,
+        "senses": "|".join(record.senses),
+        "score": record.score,
+        "inserted": record.implicit_connective,
+        **{name: " ".join(f"{run.start}-{run.stop}" for run in runs[name]) for name in PARTS},
+        "right": verdict and str(verdict.right).lower(),
+        "pair": verdict and verdict.pair,
+    }
+    attributes = "".join(
+        f' data-{name}="{_escaped(str(value))}"' for name, value in data.items() if value not in (None, "")
+    )
+    title = _escaped(" ".join(dict.fromkeys([record.type, *record.senses])))
+    return f'<button type="button" class="sd-tag sd-{_sense_class(record)}" title="{title}"{attributes}></button>'
+
+
+def _sense_class(record: Record) -> str:
+    name = at_level(record.sense or "", 1)
+    return name.lower() if name.capitalize() in CLASSES else "other"
+
+
+def _escaped(text: str) -> str:
+    return escape(_NOT_IN_HTML.sub("\ufffd", text))
+
+
+@cache
+def _asset(name: str) -> str:
+    return files(__package__).joinpath(name).read_text("utf-8")

@@ -1,0 +1,61 @@
+"""The default output of `parse`: a heading and two arguments for each relation."""
+
+import re
+import shutil
+import textwrap
+from collections.abc import Iterable, Iterator
+from typing import TextIO
+
+from ..document import Document
+from ..records import Record, part_text
+
+_WIDEST = 110
+_NARROWEST = 40
+# What a terminal would obey instead of showing: control codes and changes of direction. Lone surrogates
+# cannot be encoded at all.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def write(documents: Iterable[Document], stream: TextIO) -> None:
+    """Lines are wrapped on a terminal only, so that a pipe gets each argument on one line."""
+    width = max(_NARROWEST, min(_WIDEST, shutil.get_terminal_size().columns)) if stream.isatty() else None
+    for index, document in enumerate(documents):
+        if index:
+            stream.write("\n")
+        stream.writelines(f"{line}\n" for line in _lines(document, width))
+
+
+def _lines(document: Document, width: int | None) -> Iterator[str]:
+    count = len(document.relations)
+    yield f"== {_printable(document.id)}: {count or 'no'} relation{'' if count == 1 else 's'}"
+    digits = len(str(count))
+    for number, record in enumerate(document.relations, 1):
+        yield ""
+        yield f"{number:>{digits}}. {_heading(document.text, record)}"
+        for name, offsets in (("Arg1", record.arg1), ("Arg2", record.arg2)):
+            if offsets:
+                label = f"{'':{digits + 2}}{name}  "
+                yield from _labelled(label, _printable(part_text(document.text, offsets)), width)
+
+
+def _heading(text: str, record: Record) -> str:
+    fields = [record.type, " + ".join(sense for sense in record.senses if sense != record.type)]
+    if record.connective:
+        fields.append(f'"{part_text(text, record.connective)}"')
+    if record.implicit_connective:
+        fields.append(f"[{record.implicit_connective}]")
+    if record.score is not None:
+        fields.append(f"({record.score:.2f})")
+    return "  ".join(_printable(field) for field in fields if field)
+
+
+def _labelled(label: str, text: str, width: int | None) -> list[str]:
+    if width is None:
+        return [label + text]
+    indent = " " * len(label)
+    return textwrap.wrap(text, width, initial_indent=label, subsequent_indent=indent, break_on_hyphens=False)
+
+
+def _printable(text: str) -> str:
+    """The text on one line, with anything unprintable spelt as an escape."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], " ".join(text.split()))
