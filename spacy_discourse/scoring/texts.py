@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import accumulate
-from os.path import commonprefix
+from itertools import accumulate, starmap, takewhile
+from operator import eq
 
 from ..document import Document
 from ..errors import DiscourseError
@@ -74,7 +74,7 @@ def _check_text(gold: Document, system: Document) -> None:
         return
     visible = ["".join(filter(is_visible, side.text)).translate(STRAIGHT_QUOTES) for side in (gold, system)]
     if visible[0] != visible[1]:
-        shared = len(commonprefix(visible))
+        shared = sum(takewhile(bool, starmap(eq, zip(*visible, strict=False))))
         raise DiscourseError(
             f"document {gold.id!r} has different texts: the gold data {_excerpt(gold.text, shared)}, "
             f"and the system output {_excerpt(system.text, shared)}"

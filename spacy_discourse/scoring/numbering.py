@@ -1,0 +1,67 @@
+"""From the character offsets of Documents to the token numbers that the scorer compares."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
+
+from ..document import Document
+from ..records import PARTS, Offsets
+from .heads import head_positions
+from .items import NO_SENSE, Item, Tokens
+from .summary import true_relations
+from .texts import Ruler, is_visible
+
+WORD_OR_MARK = re.compile(r"\w+|\S")
+
+
+def number_pair(gold: Document, system: Document, punctuation: bool) -> tuple[list[Item], list[Item]]:
+    """Two copies of a text in common tokens: the gold ones, cut again wherever a part ends inside one."""
+    counts = is_visible if punctuation else str.isalnum
+    gold_ruler, system_ruler = Ruler(gold.text, counts), Ruler(system.text, counts)
+    tokens = gold.tokens or [match.span() for match in WORD_OR_MARK.finditer(gold.text)]
+    edges = {gold_ruler[edge] for token in tokens for edge in token}
+    for document, ruler in (gold, gold_ruler), (system, system_ruler):
+        parts = (getattr(record, part) for record in document.relations for part in PARTS)
+        edges.update(edge for offsets in parts for span in ruler.ranges(offsets) for edge in span)
+    cuts = sorted(edges)
+    ends = cuts[1:]
+    counted = "".join(filter(counts, gold.text))
+
+    def items(document: Document, ruler: Ruler) -> list[Item]:
+        return _items(
+            gold.id,
+            document,
+            lambda offsets: _numbers(ruler.ranges(offsets), cuts, ends),
+            lambda token: counted[cuts[token] : ends[token]],
+        )
+
+    return items(gold, gold_ruler), items(system, system_ruler)
+
+
+def number_own_tokens(document: Document) -> list[Item]:
+    """A document in its own token numbers, to compare with a file that has nothing else."""
+    starts, ends = ([token[side] for token in document.tokens or []] for side in (0, 1))
+    return _items(
+        document.id,
+        document,
+        lambda offsets: _numbers(offsets, starts, ends),
+        lambda token: document.text[starts[token] : ends[token]],
+    )
+
+
+def _numbers(offsets: Offsets, starts: Sequence[int], ends: Sequence[int]) -> Tokens:
+    covered = (range(bisect_right(ends, start), bisect_left(starts, end)) for start, end in offsets)
+    return tuple(sorted(set().union(*covered)))
+
+
+def _items(
+    id: str, document: Document, numbers: Callable[[Offsets], Tokens], word: Callable[[int], str]
+) -> list[Item]:
+    items = []
+    for record in true_relations(document.relations):
+        connective, arg1, arg2 = (numbers(getattr(record, part)) for part in PARTS)
+        head = tuple(connective[i] for i in head_positions([word(token) for token in connective]))
+        items.append(
+            Item(id, record.type == "Explicit", record.senses or (NO_SENSE,), connective, head, arg1, arg2)
+        )
+    return items
