@@ -23,6 +23,9 @@ class Piece:
     start: int
     end: int
 
+    def __len__(self) -> int:
+        return self.end - self.start
+
 
 def cut(text: str, size: int = PIECE_CHARACTERS, context: int = CONTEXT_CHARACTERS) -> list[Piece]:
     """Pieces of at most `size` characters that cover the text. An empty text is one empty piece."""

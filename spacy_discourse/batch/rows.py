@@ -1,0 +1,200 @@
+"""Documents from the rows of JSONL, JSON and CSV files."""
+
+import csv
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Any
+
+from ..document import Document
+from ..errors import DiscourseError, file_error
+from ..files import is_damaged, repair
+
+DELIMITERS = "\t,;|"
+# A CSV file's header is among its first lines, and a field that so many rows lack is misnamed.
+HEADER_LINES = 20
+TRIAL_ROWS = 1000
+
+_OUR_FIELDS = {"version", "id", "meta", "text", "relations"}
+_DAMAGED = "the row is not valid UTF-8, UTF-16 or Windows-1252"
+
+# A line number, and the fields there or why they cannot be read.
+Row = tuple[int, dict[str, Any] | str]
+
+
+@dataclass(frozen=True)
+class Fields:
+    """Which fields hold the text and the id. Without a choice, `id` is taken where there is one."""
+
+    text: str = "text"
+    id: str | None = None
+
+
+def to_documents(
+    rows: Iterator[Row], fields: Fields, source: str, file_id: str
+) -> Iterator[Document | DiscourseError]:
+    """A Document or an error for each row. A row without an id gets the file's id and its own number."""
+    for number, (line, row) in enumerate(_with_fields(rows, fields, source), 1):
+        document = row if isinstance(row, str) else _to_document(row, fields, f"{file_id}-{number}")
+        yield file_error(source, document, line) if isinstance(document, str) else document
+
+
+def _with_fields(rows: Iterator[Row], fields: Fields, source: str) -> Iterator[Row]:
+    """The same rows, but one error for the file if none has the chosen fields."""
+    trial: list[Row] = []
+    cause = None
+    for line, row in islice(rows, TRIAL_ROWS):
+        trial.append((line, row))
+        if not isinstance(row, str):
+            cause = _missing_field(list(row), fields)
+            if cause is None:
+                return chain(trial, rows)
+    if cause is not None:
+        raise file_error(source, cause)
+    if len(trial) > 1:
+        raise file_error(source, f"{trial[0][1]}, and the next rows are bad too", trial[0][0])
+    return iter(trial)
+
+
+def _missing_field(names: Sequence[str], fields: Fields) -> str | None:
+    for wanted, option in ((fields.text, "--text-field"), (fields.id, "--id-field")):
+        if wanted is not None and _find(names, wanted) is None:
+            found = ", ".join(repr(name[:30]) for name in names[:12]) or "nothing"
+            return f"there is no field {wanted!r} (found {found}): choose one with {option}"
+    return None
+
+
+def _find(names: Iterable[str], wanted: str) -> str | None:
+    """The name as the file spells it: spreadsheets vary in case and padding."""
+    matches = [name for name in names if name.strip().casefold() == wanted.strip().casefold()]
+    return wanted if wanted in matches else next(iter(matches), None)
+
+
+def _to_document(row: dict[str, Any], fields: Fields, default_id: str) -> Document | str:
+    id_field, text_field = _find(row, fields.id or "id"), _find(row, fields.text)
+    given_id = None if id_field is None else row[id_field]
+    id = default_id if given_id is None or given_id == "" else _as_id(given_id)
+    if text_field is None or (fields.id is not None and id_field is None):
+        return f"document {id}: {_missing_field(list(row), fields)}"
+    if not isinstance(row[text_field], str):
+        return f"document {id}: the field {text_field!r} holds {json.dumps(row[text_field])[:30]}, not text"
+    if row.keys() >= _OUR_FIELDS and isinstance(row["meta"], dict):
+        meta = row["meta"]
+    else:
+        meta = {name: value for name, value in row.items() if name not in (id_field, text_field)}
+    return Document(id, row[text_field], meta=meta)
+
+
+def _as_id(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def json_rows(lines: Iterable[str]) -> Iterator[Row]:
+    """An object a line. A file that is one array, or one indented object, is read whole."""
+    numbered = ((number, line.lstrip("\ufeff")) for number, line in enumerate(lines, 1) if line.strip())
+    for first in numbered:
+        numbered_again = chain([first], numbered)
+        if first[1].strip() == "{" or first[1].lstrip().startswith("["):
+            yield from _whole_json(list(numbered_again))
+        else:
+            yield from ((number, _as_row(_load_json(line))) for number, line in numbered_again)
+
+
+def _whole_json(lines: list[tuple[int, str]]) -> Iterator[Row]:
+    value = _load_json("".join(line for _, line in lines))
+    if isinstance(value, DiscourseError):
+        yield from ((number, _as_row(_load_json(line))) for number, line in lines)
+    else:
+        yield from ((lines[0][0], _as_row(item)) for item in (value if isinstance(value, list) else [value]))
+
+
+def _load_json(text: str) -> Any:
+    if is_damaged(text):
+        return DiscourseError(_DAMAGED)
+    try:
+        value = json.loads(text, strict=False, parse_constant=lambda _: None)
+        if "\\ud" in text or "\\uD" in text:  # Half of an emoji, as truncated posts have.
+            return json.loads(repair(json.dumps(value, ensure_ascii=False)))
+        return value
+    except (ValueError, RecursionError) as error:
+        return DiscourseError(f"this is not valid JSON ({getattr(error, 'msg', error)})")
+
+
+def _as_row(value: Any) -> dict[str, Any] | str:
+    if isinstance(value, DiscourseError):
+        return str(value)
+    return value if isinstance(value, dict) else 'this is not a JSON object, like {"text": "…"}'
+
+
+def csv_rows(lines: Iterator[str], fields: Fields, source: str, longest: int) -> Iterator[Row]:
+    """The rows under the header, which is the first line that names the text field."""
+    csv.field_size_limit(max(csv.field_size_limit(), longest))
+    head = list(islice(lines, HEADER_LINES))
+    if not "".join(head).strip():
+        return
+    header_line, delimiter, names = _find_header(head, fields, source)
+    for line, cells in _records(chain(head[header_line:], lines), delimiter, len(names), header_line):
+        if isinstance(cells, str):
+            yield line, cells
+        elif any(cell.strip() for cell in cells) and [cell.strip() for cell in cells] != names:
+            yield line, _name_cells(names, cells)
+
+
+def _find_header(head: Sequence[str], fields: Fields, source: str) -> tuple[int, str, list[str]]:
+    """The header's line number, its delimiter and its names."""
+    candidates = [
+        (number, delimiter, [name.strip() for name in _split(line, delimiter)])
+        for number, line in enumerate(head, 1)
+        for delimiter in DELIMITERS
+        if line.strip() and not line.lower().startswith("sep=")
+    ]
+    for number, delimiter, names in candidates:
+        if _find(names, fields.text) is not None:
+            if repeated := [name for name, count in Counter(names).items() if name and count > 1]:
+                raise file_error(source, f"two columns are named {repeated[0]!r}: rename one", number)
+            return number, delimiter, names
+    widest = max((names for _, _, names in candidates[: len(DELIMITERS)]), key=len, default=[])
+    raise file_error(source, f"{_missing_field(widest, fields)}")
+
+
+def _split(line: str, delimiter: str) -> list[str]:
+    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+
+
+def _records(
+    lines: Iterable[str], delimiter: str, width: int, line: int
+) -> Iterator[tuple[int, list[str] | str]]:
+    """Each record's first line number with its cells, or with why they cannot be read."""
+    taken: list[str] = []
+
+    def take() -> Iterator[str]:
+        for text in lines:
+            taken.append(text)
+            yield text
+
+    reader = csv.reader(take(), delimiter=delimiter, skipinitialspace=True, strict=True)
+    while True:
+        line += len(taken)
+        taken.clear()
+        try:
+            yield line + 1, next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            literal = [text.rstrip("\r\n").split("\t") for text in taken]
+            # Tab-separated files are often written with no quoting at all.
+            if delimiter == "\t" and all(len(cells) == width or cells == [""] for cells in literal):
+                yield from enumerate(literal, line + 1)
+            else:
+                yield line + 1, f"the quoting is broken from here to line {line + len(taken)} ({error})"
+
+
+def _name_cells(names: Sequence[str], cells: Sequence[str]) -> dict[str, Any] | str:
+    if any(cells[len(names) :]):
+        return f"the row has {len(cells)} cells and the header {len(names)}: put its text in double quotes"
+    if any(map(is_damaged, cells)):
+        return _DAMAGED
+    named = enumerate(zip(names, cells, strict=False), 1)
+    return {name or f"column {number}": cell for number, (name, cell) in named if name or cell}
