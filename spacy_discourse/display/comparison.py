@@ -13,6 +13,8 @@ class Verdict:
     right: bool = False
     # A gold relation and its prediction share this number.
     pair: int | None = None
+    # What the two differ in.
+    faults: tuple[str, ...] = ()
 
 
 def compare(
@@ -35,8 +37,19 @@ def compare(
         for index, start in _unpaired_starts(predicted, of_predicted, part):
             if missed[start]:
                 match = missed[start].popleft()
-                of_gold[match] = of_predicted[index] = Verdict(False, pair=match)
+                of_gold[match] = of_predicted[index] = Verdict(
+                    False, match, _faults(gold[match], predicted[index])
+                )
     return of_gold, of_predicted
+
+
+def _faults(gold: Record, predicted: Record) -> tuple[str, ...]:
+    agrees = {
+        "sense": predicted.sense in gold.senses,
+        "Arg1": predicted.arg1 == gold.arg1,
+        "Arg2": predicted.arg2 == gold.arg2,
+    }
+    return tuple(name for name, same in agrees.items() if not same)
 
 
 def _unpaired_starts(

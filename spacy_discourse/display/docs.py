@@ -49,7 +49,7 @@ def _documents(docs: Docs) -> list[Document]:
     for item in given:
         if not isinstance(item, Doc | Span):
             raise DiscourseError(
-                f"render takes a Doc, a Span or a list of them, like render(nlp(text)): got {type(item).__name__}"
+                f"render takes Docs or Spans, like render(nlp(text)): got {type(item).__name__}"
             )
         doc = item.doc if isinstance(item, Span) else item
         if doc is not source:

@@ -136,12 +136,15 @@ def _tag(record: Record, runs: Mapping[str, list[range]], verdict: Verdict | Non
         **{name: " ".join(f"{run.start}-{run.stop}" for run in runs[name]) for name in PARTS},
         "right": verdict and str(verdict.right).lower(),
         "pair": verdict and verdict.pair,
+        "faults": verdict and ", ".join(verdict.faults),
     }
     attributes = "".join(
         f' data-{name}="{_escaped(str(value))}"' for name, value in data.items() if value not in (None, "")
     )
     title = _escaped(" ".join(dict.fromkeys([record.type, *record.senses])))
-    return f'<button type="button" class="sd-tag sd-{_sense_class(record)}" title="{title}"{attributes}></button>'
+    # A <button> would let a line break between the tag and its word.
+    classes = f"sd-tag sd-{_sense_class(record)}"
+    return f'<b class="{classes}" role="button" tabindex="0" title="{title}"{attributes}></b>'
 
 
 def _sense_class(record: Record) -> str:

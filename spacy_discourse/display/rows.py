@@ -21,7 +21,7 @@ class Pieces:
     def __init__(self, text: str, row_starts: Sequence[int], records: Iterable[Record]) -> None:
         spans = (span for record in records for name in PARTS for span in getattr(record, name))
         edges = {edge for span in spans for edge in span if 0 < edge < len(text)}
-        self._cuts = sorted({*row_starts, *edges}) + [len(text)]
+        self._cuts = [*sorted({*row_starts, *edges}), len(text)]
         self.texts = [text[start:end] for start, end in pairwise(self._cuts)]
         self.rows = [range(*run) for run in pairwise([*map(self._index, row_starts), len(self.texts)])]
 

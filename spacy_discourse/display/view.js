@@ -13,7 +13,7 @@
     const cells = `.sd-row > :nth-child(${column + 1})`;
     const pieces = [...section.querySelectorAll(`${cells} > span`)];
     const runs = (written) => (written?.split(" ") ?? []).map((run) => run.split("-").map(Number));
-    return [...section.querySelectorAll(`${cells} > button`)].map((tag, place, tags) => ({
+    return [...section.querySelectorAll(`${cells} > .sd-tag`)].map((tag) => ({
       tag,
       column,
       type: tag.dataset.type,
@@ -104,8 +104,11 @@
 
   function describe(relation) {
     const text = (name) => relation.part(name).map((run) => run.map((piece) => piece.textContent).join("")).join(" … ");
-    const { inserted, right } = relation.tag.dataset;
-    const verdicts = [{ true: "gold, found", false: "gold, missed" }, { true: "right", false: "wrong" }];
+    const { inserted, right, faults } = relation.tag.dataset;
+    const verdicts = [
+      { true: "gold, found", false: "gold, missed" },
+      { true: "right", false: faults ? `wrong ${faults}` : "not in gold" },
+    ];
     const notes = [
       relation.senses.includes(relation.type) ? "" : relation.type,
       text("connective") && `“${text("connective")}”`,
@@ -186,12 +189,13 @@
       const from = targets.get(event.target);
       if (event.key === "Escape") pin(null);
       if (!from || event.altKey || event.ctrlKey || event.metaKey) return;
-      const next = event.key === "Enter" ? from : neighbour(relations, from, event.key);
+      const pressed = event.key === "Enter" || event.key === " ";
+      const next = pressed ? from : neighbour(relations, from, event.key);
       if (!next) return;
       // A notebook has its own uses for these keys.
       event.preventDefault();
       event.stopPropagation();
-      if (event.key === "Enter") from.tag.click();
+      if (pressed) from.tag.click();
       else next.tag.focus();
     });
   }
