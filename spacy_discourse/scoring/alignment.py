@@ -42,7 +42,7 @@ def heaviest(weights: Sequence[Mapping[int, int]]) -> Links:
 def _cheapest_path(
     row: int, costs: list[dict[int, int]], owners: dict[int, int], prices: dict[int, int]
 ) -> tuple[int, dict[int, int]]:
-    """Dijkstra's search for a free column. It raises `prices` so that later searches meet no negative step."""
+    """Dijkstra's search for a free column. It raises `prices` to keep later steps from being negative."""
     queue: list[tuple[int, bool, int, int]] = []
     distances: dict[int, int] = {}
     reached_from: dict[int, int] = {}

@@ -50,6 +50,8 @@ def score_items(
     if level not in LEVELS:
         raise DiscourseError(f"the level of senses is 1, 2 or 3: got {level!r}")
     gold, system = (_with_senses(side, lambda sense: at_level(sense, level)) for side in (gold, system))
+    if not gold:
+        warnings.warn("the gold data has no relations, so the figures say nothing", stacklevel=2)
     if official:
         _warn_of_skipped(gold, level)
     counts, confusions = {}, {}
@@ -88,7 +90,7 @@ def _warn_of_skipped(gold: Sequence[Item], level: int) -> None:
     valid = official_rules.inventory(gold, level)
     if skipped := [item.sense for item in gold if item.sense not in valid]:
         warnings.warn(
-            f"the official scorer leaves {len(skipped)} of {len(gold)} gold relations out of its sense figures, "
-            f"because the task lacks their sense: {name_some(sorted(set(skipped)))}",
+            f"the official scorer leaves {len(skipped)} of {len(gold)} gold relations out of its sense "
+            f"figures, because the task lacks their sense: {name_some(sorted(set(skipped)))}",
             stacklevel=3,
         )

@@ -1,4 +1,4 @@
-"""A relation as the shared task's scorer sees it, in token numbers, and the ways in which two can be alike."""
+"""A relation in token numbers, as the shared task scores it, and the ways in which two can be alike."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence

@@ -18,8 +18,7 @@ def number_pair(gold: Document, system: Document, punctuation: bool) -> tuple[li
     """Two copies of a text in common tokens: the gold ones, cut again wherever a part ends inside one."""
     counts = is_visible if punctuation else str.isalnum
     gold_ruler, system_ruler = Ruler(gold.text, counts), Ruler(system.text, counts)
-    tokens = gold.tokens or [match.span() for match in WORD_OR_MARK.finditer(gold.text)]
-    edges = {gold_ruler[edge] for token in tokens for edge in token}
+    edges = {gold_ruler[edge] for token in _tokens(gold) for edge in token}
     for document, ruler in (gold, gold_ruler), (system, system_ruler):
         parts = (getattr(record, part) for record in document.relations for part in PARTS)
         edges.update(edge for offsets in parts for span in ruler.ranges(offsets) for edge in span)
@@ -40,13 +39,17 @@ def number_pair(gold: Document, system: Document, punctuation: bool) -> tuple[li
 
 def number_own_tokens(document: Document) -> list[Item]:
     """A document in its own token numbers, to compare with a file that has nothing else."""
-    starts, ends = ([token[side] for token in document.tokens or []] for side in (0, 1))
+    starts, ends = ([token[side] for token in _tokens(document)] for side in (0, 1))
     return _items(
         document.id,
         document,
         lambda offsets: _numbers(offsets, starts, ends),
         lambda token: document.text[starts[token] : ends[token]],
     )
+
+
+def _tokens(document: Document) -> list[tuple[int, int]]:
+    return document.tokens or [match.span() for match in WORD_OR_MARK.finditer(document.text)]
 
 
 def _numbers(offsets: Offsets, starts: Sequence[int], ends: Sequence[int]) -> Tokens:

@@ -1,0 +1,77 @@
+"""`score`: the CoNLL-2016 shared task's measures."""
+
+import argparse
+import json
+from pathlib import Path
+
+from ..scoring.discourse import LEVELS
+from ..scoring.paths import score_paths
+from ..scoring.report import GROUPS
+from ..tables import TABLE_FORMATS, render_tables
+
+_MODES = """\
+By default every relation counts once, and matches are one to one. --official
+differs as the CoNLL-2016 scorer does, so that figures compare with published ones:
+  - Duplicate predictions cost nothing in the sense figures: the last one wins,
+    and it can satisfy several gold relations.
+  - A predicted sense that is no gold relation's first sense costs no precision.
+    If its arguments match nothing it counts as right, so recall can pass 1.
+  - Gold relations whose sense the task lacks are left out of the sense figures.
+    PDTB senses are mapped to the task's first, except between CoNLL-2016 files.
+  - Punctuation counts. By default it is ignored where both sides have the text.
+  - With --partial, relations are aligned on the mean of their two arguments. A pair
+    with one argument under the cutoff drops out of Arg1&Arg2, identical one-token
+    arguments do not match, and only the first gold sense counts.
+"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = _MODES
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
+    parser.add_argument("gold", type=Path, help="a corpus in any format, or a CoNLL-2016 relation file")
+    parser.add_argument("system", type=Path, help="the output to score, likewise")
+    parser.add_argument(
+        "--official", action="store_true", help="count as the 2016 scorer does, flaws included"
+    )
+    parser.add_argument(
+        "--partial", action="store_true", help="accept arguments with a token F1 of 0.7 or more"
+    )
+    parser.add_argument(
+        "--level",
+        type=int,
+        choices=LEVELS,
+        default=3,
+        help="how many levels of a sense to compare (default: 3)",
+    )
+    parser.add_argument("--split", help="the split of a GUM checkout to take as gold, such as dev")
+    parser.add_argument(
+        "--senses",
+        choices=[*GROUPS, "none"],
+        default="all",
+        help="the relations that the per-sense figures and the confusion matrix cover (default: all)",
+    )
+    output = parser.add_mutually_exclusive_group()
+    output.add_argument(
+        "--format", choices=TABLE_FORMATS, default="text", help="of the tables (default: text)"
+    )
+    output.add_argument(
+        "--json", action="store_true", help="print {group: {measure: [P, R, F1]}} as fractions"
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    scores = score_paths(
+        args.gold,
+        args.system,
+        split=args.split,
+        level=args.level,
+        official=args.official,
+        partial=args.partial,
+    )
+    if args.json:
+        print(json.dumps(scores.to_json()))
+        return
+    tables = [scores.table()]
+    if args.senses != "none":
+        tables += [scores.sense_table(args.senses), scores.confusion_table(args.senses)]
+    print(render_tables(tables, args.format))
