@@ -1,0 +1,1 @@
+"""The encoder model. Parsing needs onnxruntime and tokenizers; only `training` needs torch."""

@@ -1,0 +1,60 @@
+"""From the probabilities of a relation's parts to the chance that all of it is right."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+PRIOR_STRENGTH = 2.0
+
+
+class Evidence(NamedTuple):
+    """The network's probability for each decision behind a relation."""
+
+    anchor: float
+    connective: float
+    boundaries: float
+    arguments: float
+    sense: float
+
+
+class Calibration(NamedTuple):
+    """Two logistic regressions on the logs of the evidence, each with its bias last."""
+
+    with_connective: list[float]
+    without_connective: list[float]
+
+    def score(self, evidence: Evidence, has_connective: bool) -> float:
+        weights = self.with_connective if has_connective else self.without_connective
+        return round(float(sigmoid(_features([evidence]) @ weights)[0]), 4)
+
+    @classmethod
+    def fit(cls, judged: list[tuple[Evidence, bool, bool]]) -> "Calibration":
+        """Fit on held-out relations, each given as (evidence, has a connective, is fully right)."""
+        return cls(*(_regress([row for row in judged if row[1] == marked]) for marked in (True, False)))
+
+
+# What a regression starts from and is drawn back to, so that a handful of relations cannot mislead it.
+PRIOR = [1.0] * len(Evidence._fields) + [1.0]
+UNCALIBRATED = Calibration(PRIOR, PRIOR)
+
+
+def sigmoid(logits: np.ndarray) -> np.ndarray:
+    return 0.5 + 0.5 * np.tanh(logits / 2)
+
+
+def _features(evidence: list[Evidence]) -> np.ndarray:
+    chances = np.array(evidence, dtype=np.float64).reshape(-1, len(Evidence._fields))
+    return np.c_[np.log(np.maximum(chances, 1e-6)), np.ones(len(chances))]
+
+
+def _regress(judged: list[tuple[Evidence, bool, bool]]) -> list[float]:
+    features = _features([evidence for evidence, _, _ in judged])
+    is_right = np.array([right for _, _, right in judged])
+    # A bound on the curvature stands in for Newton's own, and makes every step an improvement.
+    step = np.linalg.inv(features.T @ features / 4 + PRIOR_STRENGTH * np.eye(len(PRIOR)))
+    weights = np.array(PRIOR)
+    for _ in range(500):
+        weights -= step @ (
+            features.T @ (sigmoid(features @ weights) - is_right) + PRIOR_STRENGTH * (weights - PRIOR)
+        )
+    return weights.round(4).tolist()

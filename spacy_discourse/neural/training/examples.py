@@ -1,0 +1,211 @@
+"""A corpus as arrays over subwords, and the passages that one epoch draws from it."""
+
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from ...document import Document
+from ...errors import DiscourseError
+from ...records import Offsets, Record
+from ..labels import Label
+from ..subwords import STARTS_PARAGRAPH, STARTS_TEXT, Subwords, split_subwords
+
+UNKNOWN = -100  # The target that torch's losses ignore.
+MOST_INSERTED_CONNECTIVES = 60
+SNIPPETS_PER_PASSAGE = 0.3
+
+
+@dataclass(frozen=True)
+class Inventory:
+    """The classes of every head. All but `labels` serve side tasks, which only shape the encoder."""
+
+    labels: list[Label]
+    tags: list[str]
+    deps: list[str]
+    inserted: list[str]
+
+    @classmethod
+    def of(cls, documents: Sequence[Document]) -> "Inventory":
+        records = [record for document in documents for record in document.relations if _is_usable(record)]
+        if not records:
+            raise DiscourseError(
+                "the training corpus has no relation with a sense and two separate arguments"
+            )
+        if skipped := sum(len(document.relations) for document in documents) - len(records):
+            warnings.warn(
+                f"training skips {skipped} relations that lack a sense, an argument or an explicit "
+                "connective, or whose arguments overlap",
+                stacklevel=2,
+            )
+        inserted = Counter(record.implicit_connective for record in records)
+        return cls(
+            sorted({label for record in records for label in _labels(record)}),
+            sorted({tag for document in documents for tag in document.tags or ()}),
+            sorted({dep for document in documents for dep in document.deps or ()}),
+            [word for word, _ in inserted.most_common(MOST_INSERTED_CONNECTIVES) if word],
+        )
+
+
+@dataclass(frozen=True)
+class GoldRelation:
+    """Each part is an array of subword positions; an argument leaves out its punctuation."""
+
+    connective: np.ndarray
+    arg1: np.ndarray
+    arg2: np.ndarray
+    labels: list[int]
+    inserted: int
+
+    @property
+    def anchor(self) -> int:
+        return int(self.connective[0] if len(self.connective) else self.arg2[0])
+
+    def shifted(self, by: int) -> "GoldRelation":
+        return replace(self, connective=self.connective + by, arg1=self.arg1 + by, arg2=self.arg2 + by)
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A document, or a part of one, with a target for each subword."""
+
+    subwords: Subwords
+    starts_sentence: np.ndarray
+    starts_unit: np.ndarray
+    tags: np.ndarray
+    deps: np.ndarray
+    heads: np.ndarray
+    relations: list[GoldRelation]
+
+    def cut(self, start: int, end: int) -> "Passage":
+        part = slice(start, end)
+        heads = self.heads[part]
+        return Passage(
+            self.subwords[part],
+            self.starts_sentence[part],
+            self.starts_unit[part],
+            self.tags[part],
+            self.deps[part],
+            np.where((start <= heads) & (heads < end), heads - start, UNKNOWN),
+            [relation.shifted(-start) for relation in self.relations if start <= relation.anchor < end],
+        )
+
+    def as_whole_text(self) -> "Passage":
+        """The same words with nothing before them, so that no unmarked relation reaches back."""
+        spacings = np.r_[STARTS_TEXT, self.subwords.spacings[1:]]
+        relations = [gold for gold in self.relations if len(gold.connective) or gold.arg1[-1] >= 0]
+        return replace(self, subwords=replace(self.subwords, spacings=spacings), relations=relations)
+
+
+def encode_document(document: Document, tokenizer: Tokenizer, inventory: Inventory) -> Passage:
+    subwords = split_subwords(tokenizer, document.text)
+    relations = list(_gold_relations(document.relations, subwords, inventory))
+    tokens = _words_at(subwords, [start for start, _ in document.tokens or ()])
+
+    def by_token(values: Iterable[int]) -> np.ndarray:
+        targets = np.full(len(subwords), UNKNOWN)
+        for position, value in reversed(list(zip(tokens, values, strict=False))):
+            targets[position] = value
+        return targets
+
+    starts_sentence = subwords.spacings >= STARTS_PARAGRAPH
+    if document.sentence_starts is None:
+        starts_sentence |= _follows_full_stop(document.text, subwords)
+    else:
+        starts_sentence[tokens[document.sentence_starts]] = True
+    starts_unit = starts_sentence.copy()
+    if document.unit_starts is None:
+        starts_unit[_argument_edges(relations, subwords, starts_sentence)] = True
+    else:
+        starts_unit[_words_at(subwords, document.unit_starts)] = True
+    return Passage(
+        subwords,
+        starts_sentence,
+        starts_unit,
+        by_token(map(inventory.tags.index, document.tags or ())),
+        by_token(map(inventory.deps.index, document.deps or ())),
+        by_token(tokens[head] for head in document.heads or ()),
+        relations,
+    )
+
+
+def draw_passages(documents: Sequence[Passage], size: int, random: np.random.Generator) -> list[Passage]:
+    """About one pass over the corpus, cut at new places, with some short texts such as users parse."""
+    passages = []
+    for document in documents:
+        length = len(document.subwords)
+        count = max(1, round(length / size))
+        centres = (np.arange(count) + random.random()) * length / count
+        starts = np.clip(centres.astype(int) - size // 2, 0, max(0, length - size))
+        passages += [document.cut(start, min(start + size, length)) for start in starts]
+        edges = np.r_[np.flatnonzero(document.starts_sentence), length]
+        for first in random.integers(len(edges) - 1, size=random.binomial(count, SNIPPETS_PER_PASSAGE)):
+            end = edges[min(first + random.integers(1, 4), len(edges) - 1)]
+            passages.append(document.cut(edges[first], min(end, edges[first] + size)).as_whole_text())
+    return [passages[index] for index in random.permutation(len(passages))]
+
+
+def _is_usable(record: Record) -> bool:
+    overlap = any(a < d and c < b for a, b in record.arg1 for c, d in record.arg2)
+    lacks_connective = record.type == "Explicit" and not record.connective
+    return bool(_labels(record) and record.arg1 and record.arg2) and not overlap and not lacks_connective
+
+
+def _labels(record: Record) -> list[Label]:
+    return [Label(record.type, sense, bool(record.connective)) for sense in record.senses if sense != "NoRel"]
+
+
+def _gold_relations(
+    records: Iterable[Record], subwords: Subwords, inventory: Inventory
+) -> Iterator[GoldRelation]:
+    inserted = {word: index for index, word in enumerate(inventory.inserted)}
+    for record in filter(_is_usable, records):
+        connective = _covered(subwords, record.connective)
+        arg1, arg2 = (
+            np.setdiff1d(_covered(subwords, part), connective) for part in (record.arg1, record.arg2)
+        )
+        gold = GoldRelation(
+            connective[subwords.starts_word[connective]],
+            arg1[subwords.is_content[arg1]],
+            arg2[subwords.is_content[arg2]],
+            [inventory.labels.index(label) for label in _labels(record)],
+            inserted.get(record.implicit_connective or "", UNKNOWN),
+        )
+        if len(gold.arg1) and len(gold.arg2) and bool(len(gold.connective)) == bool(record.connective):
+            yield gold
+
+
+def _covered(subwords: Subwords, offsets: Offsets) -> np.ndarray:
+    """The subwords that start within some characters."""
+    ranges = [range(*np.searchsorted(subwords.starts, span)) for span in offsets]
+    return np.array([position for positions in ranges for position in positions], dtype=np.int64)
+
+
+def _words_at(subwords: Subwords, characters: Sequence[int]) -> np.ndarray:
+    """The first subword of the word at each character."""
+    words = np.flatnonzero(subwords.starts_word)
+    return words[np.maximum(np.searchsorted(subwords.starts[words], characters, side="right") - 1, 0)]
+
+
+def _follows_full_stop(text: str, subwords: Subwords) -> np.ndarray:
+    """A rough guess at sentence starts, for a corpus that has none."""
+    is_stop = np.array([text[end - 1] in ".!?。！？" for end in subwords.ends[:-1]], dtype=bool)
+    return np.r_[True, is_stop & (subwords.starts[1:] > subwords.ends[:-1])]
+
+
+def _argument_edges(relations: Iterable[GoldRelation], subwords: Subwords, known: np.ndarray) -> list[int]:
+    """The unit starts that let every argument be a union of units, for a corpus that has no units."""
+    content = np.flatnonzero(subwords.is_content)
+    edges = []
+    for gold in relations:
+        roles = np.isin(content, gold.arg1) + 2 * np.isin(content, gold.arg2)
+        for word in np.flatnonzero(np.isin(content, gold.connective))[::-1]:
+            roles[word] = roles[min(word + 1, len(roles) - 1)]  # A connective joins the unit that follows.
+        for change in np.flatnonzero(np.diff(roles)):
+            before, after = content[change : change + 2]
+            if not known[before + 1 : after + 1].any():
+                edges.append(int(after))
+    return edges

@@ -1,0 +1,168 @@
+"""How wrong the network is about one passage."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from .. import chain
+from ..labels import CONNECTIVE_REACH
+from ..subwords import LOWER, UPPER, Subwords, windows
+from .examples import UNKNOWN, GoldRelation, Passage
+from .network import Network, Related
+
+# Losses are summed over a passage, so a task with a target for every word needs a small weight.
+WEIGHTS = {
+    "sentences": 1.0,
+    "units": 1.0,
+    "connectives": 2.0,
+    "anchors": 1.0,
+    "extents": 1.0,
+    "arguments": 1.0,
+    "labels": 1.0,
+    "inserted": 0.3,
+    "tags": 0.1,
+    "deps": 0.15,
+    "heads": 0.1,
+}
+MASKED_SHARE = 0.05
+RECASED_SHARE = 0.06
+STRAY_BOUNDARY_SHARE = 0.005
+FALSE_BOUNDARY_CHANCE = 0.15
+
+_binary = partial(functional.binary_cross_entropy_with_logits, reduction="sum")
+_categorical = partial(functional.cross_entropy, reduction="sum", ignore_index=UNKNOWN)
+
+
+def passage_losses(
+    network: Network, passage: Passage, window: int, mask_id: int, random: np.random.Generator
+) -> dict[str, Tensor]:
+    vectors, starts = _read(network, _noisy_inputs(passage.subwords, mask_id, random), window)
+    chances = starts.detach().sigmoid()
+    # The relater also meets the reader's false boundaries, and learns to join units across them.
+    is_predicted = chances[:, 1].cpu().numpy() > FALSE_BOUNDARY_CHANCE
+    is_stray = random.random(len(vectors)) < STRAY_BOUNDARY_SHARE
+    units = passage.subwords.unit_starts(passage.starts_unit | is_predicted | is_stray)
+    return {
+        **_word_losses(network, passage, vectors, starts),
+        **_relation_losses(network, passage, vectors, chances, units),
+    }
+
+
+def _noisy_inputs(subwords: Subwords, mask_id: int, random: np.random.Generator) -> np.ndarray:
+    inputs = subwords.inputs()
+    inputs[(random.random(len(inputs)) < MASKED_SHARE) & subwords.is_content, 0] = mask_id
+    if random.random() < RECASED_SHARE:
+        inputs[subwords.is_content, 2] = random.choice([LOWER, LOWER, UPPER])
+    return inputs
+
+
+def _read(network: Network, inputs: np.ndarray, size: int) -> tuple[Tensor, ...]:
+    parts = list(windows(len(inputs), size))
+    batch = torch.as_tensor(
+        np.stack([inputs[part.whole] for part in parts]), device=network.tag.weight.device
+    )
+    return tuple(
+        torch.cat([row[part.kept] for row, part in zip(output, parts, strict=True)])
+        for output in network.reader(batch)
+    )
+
+
+def _word_losses(network: Network, passage: Passage, vectors: Tensor, starts: Tensor) -> dict[str, Tensor]:
+    tensor = partial(torch.as_tensor, device=vectors.device)
+    words = passage.subwords.starts_word
+    starts_connective = np.zeros(len(words), dtype=bool)
+    starts_connective[[gold.anchor for gold in passage.relations if len(gold.connective)]] = True
+    targets = {
+        "sentences": passage.starts_sentence,
+        "units": passage.starts_unit,
+        "connectives": starts_connective,
+    }
+    dependents, heads = network.head_link(vectors).chunk(2, dim=1)
+    return {
+        **{
+            name: _binary(starts[tensor(words), column], tensor(target[words]).float())
+            for column, (name, target) in enumerate(targets.items())
+        },
+        "tags": _categorical(network.tag(vectors), tensor(passage.tags)),
+        "deps": _categorical(network.dep(vectors), tensor(passage.deps)),
+        "heads": _categorical(dependents @ heads.T / heads.shape[1] ** 0.5, tensor(passage.heads)),
+    }
+
+
+def _relation_losses(
+    network: Network, passage: Passage, vectors: Tensor, chances: Tensor, units: np.ndarray
+) -> dict[str, Tensor]:
+    tensor = partial(torch.as_tensor, device=vectors.device)
+    relations = sorted(passage.relations, key=lambda gold: not len(gold.connective))
+    marked = sum(bool(len(gold.connective)) for gold in relations)
+    anchors = np.array([gold.anchor for gold in relations], dtype=np.int64)
+    places = np.searchsorted(units, anchors, side="right") - 1
+    related: Related = network.relater(
+        vectors,
+        chances,
+        tensor(np.c_[units, np.r_[units[1:], len(vectors)]]),
+        tensor(np.c_[anchors, places][:marked]),
+        tensor(places[marked:]),
+    )
+    is_anchor = np.isin(np.arange(len(units)), places[marked:])
+    losses = {"anchors": _binary(related.unit_is_anchor, tensor(is_anchor).float())}
+    if not relations:
+        return losses
+    is_gold = np.array([np.isin(np.arange(related.labels.shape[1]), gold.labels) for gold in relations])
+    label_chances = related.labels.log_softmax(1).masked_fill(~tensor(is_gold), chain.IMPOSSIBLE)
+    roles = [
+        _gold_roles(gold, place, units, passage.subwords)
+        for gold, place in zip(relations, places, strict=True)
+    ]
+    return losses | {
+        "extents": _extent_loss(related.extents, relations[:marked], passage.subwords),
+        "arguments": _chain_loss(related.roles, tensor(np.array(roles))),
+        "labels": -label_chances.logsumexp(1).sum(),
+        "inserted": _categorical(
+            network.inserted(related.summaries), tensor([gold.inserted for gold in relations])
+        ),
+    }
+
+
+def _extent_loss(logits: Tensor, relations: Sequence[GoldRelation], subwords: Subwords) -> Tensor:
+    words = np.flatnonzero(subwords.starts_word)
+    targets, counted = np.zeros((2, *logits.shape), dtype=np.float32)
+    for row, gold in enumerate(relations):
+        following = gold.anchor + np.arange(1, CONNECTIVE_REACH)
+        targets[row, 1:], counted[row, 1:] = np.isin(following, gold.connective), np.isin(following, words)
+    return _binary(logits, logits.new_tensor(targets), weight=logits.new_tensor(counted))
+
+
+def _gold_roles(gold: GoldRelation, place: int, units: np.ndarray, subwords: Subwords) -> np.ndarray:
+    """The role of each unit within reach of the anchor's: that of most of its words."""
+    by_subword = np.full(len(subwords), chain.OUTSIDE)
+    positions = np.arange(len(subwords))
+    by_subword[np.isin(positions, gold.arg1)] = chain.ARG1
+    by_subword[np.isin(positions, gold.arg2)] = chain.ARG2
+    has_say = subwords.is_content & ~np.isin(positions, gold.connective)
+    votes = np.add.reduceat(np.eye(len(chain.ROLES))[by_subword] * has_say[:, None], units)
+    roles = votes.argmax(1)
+    for unit in np.flatnonzero(votes[:-1].sum(1) == 0)[::-1]:
+        roles[unit] = roles[unit + 1]  # The connective is all that this unit has.
+    return np.pad(roles, (chain.UNITS_BEFORE, chain.UNITS_AFTER))[place : place + chain.REACH]
+
+
+def _chain_loss(scores: Tensor, roles: Tensor) -> Tensor:
+    """The negative log-likelihood of the gold roles, for relations that have both arguments in reach."""
+    complete = (roles == chain.ARG1).any(1) & (roles == chain.ARG2).any(1)
+    scores, roles = scores[complete], roles[complete]
+    only_gold = (1 - functional.one_hot(roles, len(chain.ROLES)))[:, :, None] * chain.IMPOSSIBLE
+    every_path, gold_path = log_partition(torch.cat([scores, scores + only_gold])).view(2, len(roles))
+    return (every_path - gold_path).sum()
+
+
+def log_partition(scores: Tensor) -> Tensor:
+    """The log of the summed weight of all paths. `scores` is as for `chain.best_roles`."""
+    total = scores.new_tensor(chain.START).expand(len(scores), -1)
+    for moves in (scores[..., chain.LAST_ROLE.tolist()] + scores.new_tensor(chain.MOVES)).unbind(1):
+        total = (total[:, :, None] + moves).logsumexp(1)
+    return (total + scores.new_tensor(chain.END)).logsumexp(1)

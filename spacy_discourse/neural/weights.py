@@ -1,0 +1,91 @@
+"""A trained model as it is stored: two ONNX graphs, a tokenizer, and a manifest that vouches for them."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..errors import file_error
+from ..files import atomic_path
+from .calibration import Calibration
+from .labels import Label
+
+BUNDLED = Path(__file__).parent.parent / "models" / "neural"
+FORMAT_VERSION = 1
+MANIFEST = "neural.json"
+READER, RELATER, TOKENIZER = CONTENTS = ("reader.onnx", "relater.onnx", "tokenizer.json")
+
+
+@dataclass(frozen=True)
+class Weights:
+    contents: Mapping[str, bytes]
+    labels: list[Label]
+    window: int
+    language: str
+    calibration: Calibration
+    training: Mapping[str, Any]  # How the weights were made, for people to read.
+
+    def to_files(self) -> dict[str, bytes]:
+        manifest = {
+            "version": FORMAT_VERSION,
+            "language": self.language,
+            "training": self.training,
+            "window": self.window,
+            "calibration": self.calibration._asdict(),
+            "labels": self.labels,
+        }
+        manifest["sha256"] = _checksum(manifest, self.contents)
+        return {**self.contents, MANIFEST: json.dumps(manifest, indent=1).encode() + b"\n"}
+
+    @classmethod
+    def from_files(cls, files: Mapping[str, bytes], source: Path | str) -> "Weights":
+        try:
+            manifest = json.loads(files[MANIFEST])
+            version = manifest["version"]
+        except (KeyError, TypeError, ValueError) as error:
+            raise file_error(source, f"the weights are damaged: {MANIFEST} cannot be read") from error
+        if version != FORMAT_VERSION:
+            raise file_error(
+                source,
+                f"the weights have format version {version}, and this release reads version "
+                f"{FORMAT_VERSION}: they come from a newer release of spacy-discourse",
+            )
+        if missing := [name for name in CONTENTS if name not in files]:
+            raise file_error(source, f"the weights are damaged: {missing[0]} is missing")
+        contents = {name: files[name] for name in CONTENTS}
+        if manifest.pop("sha256", None) != _checksum(manifest, contents):
+            raise file_error(source, "the weights are damaged: they do not match their checksum")
+        return cls(
+            contents,
+            [Label(*label) for label in manifest["labels"]],
+            manifest["window"],
+            manifest["language"],
+            Calibration(**manifest["calibration"]),
+            manifest["training"],
+        )
+
+    def save(self, folder: Path) -> None:
+        with atomic_path(folder) as scratch:
+            scratch.mkdir()
+            for name, data in self.to_files().items():
+                (scratch / name).write_bytes(data)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Weights":
+        files = {
+            name: (folder / name).read_bytes() for name in (MANIFEST, *CONTENTS) if (folder / name).is_file()
+        }
+        if not files:
+            raise file_error(
+                folder, "there are no neural weights here: `train --neural` writes a folder of them"
+            )
+        return cls.from_files(files, folder)
+
+
+def _checksum(manifest: Mapping[str, Any], contents: Mapping[str, bytes]) -> str:
+    digest = hashlib.sha256(json.dumps(manifest, sort_keys=True).encode())
+    for name in CONTENTS:
+        digest.update(contents[name])
+    return digest.hexdigest()
