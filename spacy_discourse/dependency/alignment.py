@@ -1,0 +1,221 @@
+"""Which gold word each system word stands for."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from os.path import commonprefix
+
+import numpy as np
+
+from .conventions import Convention
+from .treebank import Column, Treebank, first_true, unify
+
+UNALIGNED = -2
+_OTHER_TOKENS = "Use the ud or spacy convention if the files only split the same text differently."
+
+
+@dataclass(frozen=True)
+class Alignment:
+    """For each system word: its gold word or UNALIGNED, and the gold sentence in which it starts."""
+
+    to_gold: np.ndarray
+    sentences: np.ndarray
+
+
+class Layout:
+    """Where the visible words lie in the text, which is taken without its whitespace.
+
+    The words of a multiword token all have the token's span. Without `surface` the text is as spaCy sees it:
+    the words themselves, whatever their case.
+    """
+
+    def __init__(self, treebank: Treebank, surface: bool = True) -> None:
+        self.treebank = treebank
+        self.words = np.flatnonzero(treebank.visible)
+        pieces = treebank.forms
+        in_multiword = np.zeros(len(treebank), dtype=bool)
+        if surface and len(treebank.multiwords.starts):
+            pieces, in_multiword = _surface(treebank)
+        self.pieces = pieces.take(self.words).map(lambda form: "".join(form.split()))
+        if not surface:
+            self.pieces = self.pieces.map(str.casefold)
+        self.in_multiword = in_multiword[self.words]
+        lengths = self.pieces.numbers(len)
+        self.ends = np.cumsum(lengths)
+        self.starts = np.maximum.accumulate(np.where(lengths > 0, self.ends - lengths, 0))
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def word_at(self, offsets: np.ndarray | int) -> np.ndarray:
+        return self.words.take(np.searchsorted(self.ends, offsets, side="right"), mode="clip")
+
+    def lower_forms(self, start: int, end: int) -> list[str]:
+        return ["".join(self.treebank.forms[word].split()).lower() for word in self.words[start:end]]
+
+
+def _surface(treebank: Treebank) -> tuple[Column, np.ndarray]:
+    """What each word adds to the text, and whether it is part of a multiword token."""
+    forms, multiwords = treebank.forms, treebank.multiwords
+    edges = np.zeros(len(treebank) + 1, dtype=np.int8)
+    edges[multiwords.starts] += 1
+    edges[multiwords.ends] -= 1
+    in_multiword = np.cumsum(edges[:-1]) > 0
+    values = [*forms.values, *multiwords.forms.values, ""]
+    codes = np.where(in_multiword, len(values) - 1, forms.codes)
+    codes[multiwords.starts] = len(forms.values) + multiwords.forms.codes
+    return Column(codes, values), in_multiword
+
+
+def align(gold: Treebank, system: Treebank, convention: Convention) -> Alignment:
+    to_gold = np.full(len(system), UNALIGNED, dtype=np.int32)
+    sentences = np.zeros(len(system), dtype=np.int32)
+    if convention.alignment == "identical":
+        _check_same_words(gold, system)
+        to_gold[system.visible] = np.flatnonzero(gold.visible)
+        sentences[system.visible] = gold.sentences[gold.visible]
+    else:
+        by_surface = convention.alignment == "ud"
+        gold_layout, system_layout = Layout(gold, by_surface), Layout(system, by_surface)
+        _check_same_text(gold_layout, system_layout)
+        match = _match_spans if by_surface else _match_containing
+        partners = match(gold_layout, system_layout)
+        to_gold[system_layout.words] = np.where(partners < 0, UNALIGNED, gold_layout.words[partners.clip(0)])
+        sentences[system_layout.words] = gold.sentences[gold_layout.word_at(system_layout.starts)]
+    _align_whitespace(gold, system, to_gold)
+    return Alignment(to_gold, sentences)
+
+
+def _check_same_words(gold: Treebank, system: Treebank) -> None:
+    gold_words, system_words = np.flatnonzero(gold.visible), np.flatnonzero(system.visible)
+    shared = min(len(gold_words), len(system_words))
+    ours, theirs = gold_words[:shared], system_words[:shared]
+    # CoNLL-X writes a space inside a form as "_".
+    gold_forms, system_forms = unify(
+        *(t.forms.map(lambda form: form.replace(" ", "_")) for t in (gold, system))
+    )
+    other_word = gold_forms.codes[ours] != system_forms.codes[theirs]
+    # In a Doc the sentences follow from the arcs, so there a wrong split is just a wrong arc.
+    other_split = (gold.sentences[ours] != system.sentences[theirs]) & (gold.unit == system.unit == "line")
+    if (bad := first_true(other_word | other_split)) is not None:
+        g, s = ours[bad], theirs[bad]
+        if other_word[bad]:
+            cause = f"the word {system.forms[s]!r} differs from {gold.forms[g]!r} in {gold.place(g)}"
+        else:
+            cause = f"the sentences are split differently from {gold.place(g)}"
+        raise system.error(s, f"{cause}. {_OTHER_TOKENS}")
+    if len(gold_words) > shared:
+        raise system.error(-1, f"the text ends here, but goes on in {gold.place(gold_words[shared])}")
+    if len(system_words) > shared:
+        raise system.error(system_words[shared], f"the text goes on, but it ends in {gold.place(-1)}")
+
+
+def _check_same_text(gold: Layout, system: Layout) -> None:
+    gold_text, system_text = gold.pieces.join(), system.pieces.join()
+    if gold_text == system_text:
+        return
+    offset = len(commonprefix([gold_text, system_text]))  # noqa: RUF071 (these are not paths)
+    found, wanted = (
+        repr(text[offset : offset + 20]) if offset < len(text) else "the end of the text"
+        for text in (system_text, gold_text)
+    )
+    gold_place = gold.treebank.place(int(gold.word_at(offset)))
+    cause = f"the texts differ: here is {found}, and in {gold_place} is {wanted}"
+    raise system.treebank.error(int(system.word_at(offset)), cause)
+
+
+def _match_containing(gold: Layout, system: Layout) -> np.ndarray:
+    """spaCy's rule: a system word stands for the gold word that holds all of it."""
+    partners = np.searchsorted(gold.ends, system.starts, side="right")
+    return np.where(system.ends <= gold.ends[partners], partners, -1)
+
+
+def _match_spans(gold: Layout, system: Layout) -> np.ndarray:
+    """The 2018 shared task's rule: equal spans match, and around multiword tokens equal forms do."""
+    partners = np.full(len(system), -1)
+    plain = np.ones(len(system), dtype=bool)
+    for gold_from, gold_to, system_from, system_to in _multiword_regions(gold, system):
+        plain[system_from:system_to] = False
+        forms = gold.lower_forms(gold_from, gold_to), system.lower_forms(system_from, system_to)
+        for g, s in _common_subsequence(*forms):
+            partners[system_from + s] = gold_from + g
+    candidates = np.searchsorted(gold.ends, system.ends).clip(max=len(gold) - 1)
+    plain &= (gold.starts[candidates] == system.starts) & (gold.ends[candidates] == system.ends)
+    plain &= ~gold.in_multiword[candidates] & ~system.in_multiword
+    return np.where(plain, candidates, partners)
+
+
+class _Cursor:
+    """A place in a layout. Memory views give plain ints, which compare far faster than numpy's."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.starts, self.ends = layout.starts.data, layout.ends.data
+        self.in_multiword = layout.in_multiword.data
+        self.size = len(layout)
+        self.at = 0
+
+    @property
+    def start(self) -> float:
+        return self.starts[self.at] if self.at < self.size else np.inf
+
+    def is_within(self, end: int) -> bool:
+        if self.at == self.size:
+            return False
+        return self.starts[self.at] < end if self.in_multiword[self.at] else self.ends[self.at] <= end
+
+
+def _multiword_regions(gold: Layout, system: Layout) -> Iterator[tuple[int, int, int, int]]:
+    """The stretches of gold and system words that multiword tokens tie together."""
+    if not (gold.in_multiword.any() or system.in_multiword.any()):
+        return
+    g, s = _Cursor(gold), _Cursor(system)
+    while g.at < g.size and s.at < s.size:
+        if g.in_multiword[g.at] or s.in_multiword[s.at]:
+            yield _pass_region(g, s)
+        elif g.starts[g.at] > s.starts[s.at]:
+            s.at += 1
+        else:
+            s.at += g.starts[g.at] == s.starts[s.at] and g.ends[g.at] == s.ends[s.at]
+            g.at += 1
+
+
+def _pass_region(g: _Cursor, s: _Cursor) -> tuple[int, int, int, int]:
+    opener, other = (g, s) if g.in_multiword[g.at] else (s, g)
+    end = opener.ends[opener.at]
+    if not other.in_multiword[other.at] and other.start < opener.start:
+        other.at += 1
+    gold_from, system_from = g.at, s.at
+    while g.is_within(end) or s.is_within(end):
+        earlier = g if g.start <= s.start else s
+        if earlier.in_multiword[earlier.at]:
+            end = max(end, earlier.ends[earlier.at])
+        earlier.at += 1
+    return gold_from, g.at, system_from, s.at
+
+
+def _common_subsequence(gold: list[str], system: list[str]) -> list[tuple[int, int]]:
+    """The positions of a longest common subsequence. A tie drops the gold word, as the official tool does."""
+    if gold == system:
+        return [(position, position) for position in range(len(gold))]
+    longest = [[0] * (len(system) + 1) for _ in range(len(gold) + 1)]
+    for g in reversed(range(len(gold))):
+        for s in reversed(range(len(system))):
+            skipping = max(longest[g + 1][s], longest[g][s + 1])
+            longest[g][s] = longest[g + 1][s + 1] + 1 if gold[g] == system[s] else skipping
+    pairs, g, s = [], 0, 0
+    while g < len(gold) and s < len(system):
+        if gold[g] == system[s]:
+            pairs.append((g, s))
+            g, s = g + 1, s + 1
+        elif longest[g][s] == longest[g + 1][s]:
+            g += 1
+        else:
+            s += 1
+    return pairs
+
+
+def _align_whitespace(gold: Treebank, system: Treebank, to_gold: np.ndarray) -> None:
+    """A whitespace token never scores, but it may be a head. It matches one after the same gold word."""
+    for word in np.flatnonzero(~system.visible):
+        partner = to_gold[word - 1] + 1 if word else 0
+        if 0 <= partner < len(gold) and not gold.visible[partner]:
+            to_gold[word] = partner

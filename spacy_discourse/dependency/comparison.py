@@ -1,0 +1,79 @@
+"""The counting core: a system's parse beside the gold one, word by word."""
+
+import numpy as np
+
+from .alignment import UNALIGNED, align
+from .conventions import Convention
+from .scores import Tally
+from .treebank import ROOT, Column, Treebank, unify
+
+
+class Comparison:
+    """Masks and columns run over the system's words, except those whose name starts with `gold`."""
+
+    def __init__(self, gold: Treebank, system: Treebank, convention: Convention) -> None:
+        self.gold, self.system, self.convention = gold, system, convention
+        alignment = align(gold, system, convention)
+        self.to_gold, self.sentences = alignment.to_gold, alignment.sentences
+        self.aligned = self.to_gold != UNALIGNED
+        self.gold_labels, self.labels = unify(convention.labels(gold), convention.labels(system))
+        self.heads = self._heads_in_gold()
+
+        annotated = gold.labels.test(bool)
+        self.gold_counted = annotated & convention.scoring(gold)
+        self.gold_scoring = self.gold_counted & gold.visible
+        if convention.alignment != "spacy":  # spaCy alone counts a gold whitespace token, as a missed arc.
+            self.gold_counted = self.gold_scoring
+        self.scoring = convention.scoring(system) & system.visible & (~self.aligned | self.of_gold(annotated))
+
+        self.judged = self.scoring & self.aligned & self.of_gold(self.gold_scoring)
+        self.head_right = self.judged & (self.heads == self.of_gold(gold.heads))
+        self.label_right = self.judged & (self.labels.codes == self.of_gold(self.gold_labels.codes))
+        self.arc_right = self.head_right & self.label_right
+
+    def of_gold(self, values: np.ndarray) -> np.ndarray:
+        """For each system word, the value of its gold word. It means nothing where there is none."""
+        return values.take(self.to_gold, mode="clip")
+
+    def agree(self, gold: Column, system: Column) -> np.ndarray:
+        gold, system = unify(gold, system)
+        return self.aligned & (self.of_gold(gold.codes) == system.codes)
+
+    def gold_words(self, chosen: np.ndarray) -> np.ndarray:
+        """The gold words that the chosen system words stand for, as a mask."""
+        mask = np.zeros(len(self.gold), dtype=bool)
+        mask[self.to_gold[chosen & self.aligned]] = True
+        return mask
+
+    def tally(self, right: np.ndarray, gold_counted: np.ndarray, counted: np.ndarray) -> Tally:
+        return Tally(
+            right=self.gold.per_sentence(self.gold_words(right & counted)),
+            gold=self.gold.per_sentence(gold_counted),
+            system=np.bincount(self.sentences[counted], minlength=self.gold.sentence_count),
+        )
+
+    def attachment_tallies(self) -> dict[str, Tally]:
+        labels = self.labels.codes
+        return {
+            "LAS": self.tally(self.arc_right, self.gold_counted, self.distinct(self.heads, labels)),
+            "UAS": self.tally(self.head_right, self.gold_counted, self.distinct(self.heads)),
+            "LA": self.tally(self.label_right, self.gold_counted, self.distinct(labels)),
+        }
+
+    def distinct(self, *claims: np.ndarray) -> np.ndarray:
+        """The scoring words, less the pieces of a split gold word that repeat another piece's claim."""
+        pieces = np.bincount(self.to_gold[self.aligned], minlength=len(self.gold))
+        suspects = self.scoring & self.aligned & self.of_gold(pieces > 1)
+        for claim in claims:
+            suspects &= claim != UNALIGNED
+        words = np.flatnonzero(suspects)
+        rows = np.column_stack([self.to_gold[words], *(claim[words] for claim in claims)])
+        distinct = self.scoring & ~suspects
+        distinct[words[np.unique(rows, axis=0, return_index=True)[1]]] = True
+        return distinct
+
+    def _heads_in_gold(self) -> np.ndarray:
+        heads = np.where(self.system.heads == ROOT, ROOT, self.to_gold[self.system.heads])
+        if self.convention.alignment == "spacy":  # To spaCy a root is a word that is its own head.
+            heads[self.aligned & (heads == self.to_gold)] = ROOT
+        return heads

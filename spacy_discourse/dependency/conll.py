@@ -1,0 +1,177 @@
+"""CoNLL-X and CoNLL-U files, read a block at a time so that their text is never all in memory."""
+
+import codecs
+import re
+from collections import Counter
+from collections.abc import Iterator
+from io import BufferedReader
+from pathlib import Path
+
+import numpy as np
+
+from ..errors import file_error
+from ..files import decode
+from .treebank import ROOT, Codebook, Column, Multiwords, Treebank, first_true
+
+_FIELDS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL")
+_WIDTHS = (10, 8)  # Many parsers leave out the last two columns of CoNLL-X.
+_BLOCK_BYTES = 1 << 18
+_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+_NUMBER = re.compile(r"[0-9]{1,9}")
+_RANGE = re.compile(r"[0-9]{1,9}-[0-9]{1,9}")
+_EMPTY_NODE = re.compile(r"[0-9]+\.[0-9]+")
+_SENTENCE_ID = re.compile(r"#\s*sent_id\s*=\s*(.+)")
+
+
+def read_conll(file: BufferedReader, path: Path) -> Treebank:
+    rows = _Rows(path)
+    for lines in _blocks(file, path):
+        rows.add(lines)
+    return rows.to_treebank()
+
+
+def _blocks(file: BufferedReader, path: Path) -> Iterator[list[str]]:
+    # In UTF-16 and UTF-32 a line does not end at a newline byte, so they are read whole.
+    size = -1 if file.peek(4).startswith(_WIDE_MARKS) else _BLOCK_BYTES
+    while block := file.read(size) + file.readline():
+        text = decode(block, path).replace("\n\ufeff", "\n")  # Joined files keep their byte order marks.
+        if "\r" in text:
+            text = re.sub(r"\r*\n|\r", "\n", text)
+        yield text.removesuffix("\n").split("\n")
+
+
+class _Rows:
+    """Gathers the lines that have columns, then checks all of them at once."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.lines_read = 0
+        self.separator: str | None = "\t"
+        self.width = 0
+        self.books = {name: Codebook() for name in _FIELDS}
+        self.codes: dict[str, list[np.ndarray]] = {name: [] for name in _FIELDS}
+        self.row_lines: list[np.ndarray] = []
+        self.blank_lines: list[int] = []
+        self.sentence_ids: dict[int, str] = {}  # By line.
+
+    def add(self, lines: list[str]) -> None:
+        rows, numbers = [], []
+        for number, line in enumerate(map(str.strip, lines), self.lines_read + 1):
+            if not line:
+                self.blank_lines.append(number)
+            elif line[0] != "#":
+                rows.append(line)
+                numbers.append(number)
+            elif match := _SENTENCE_ID.match(line):
+                self.sentence_ids[number] = match[1]
+        self.lines_read += len(lines)
+        if rows:
+            cells = self._cells(rows, numbers)
+            for position, name in enumerate(_FIELDS):
+                self.codes[name].append(self.books[name].encode(cells[position :: self.width]))
+            self.row_lines.append(np.array(numbers, dtype=np.int32))
+
+    def _cells(self, rows: list[str], numbers: list[int]) -> list[str]:
+        if not self.width:
+            self._choose_layout(rows)
+        if self.separator is None:
+            rows = ["\t".join(row.split()) for row in rows]
+        widths = np.array([row.count("\t") + 1 for row in rows])
+        if (bad := first_true(widths != self.width)) is not None:
+            kind = "tab-separated " if self.separator else ""
+            cause = f"expected {self.width} {kind}columns of CoNLL-U or CoNLL-X, but found {widths[bad]}"
+            raise file_error(self.path, cause, numbers[bad])
+        return "\t".join(rows).split("\t")
+
+    def _choose_layout(self, rows: list[str]) -> None:
+        """Go by most of the first lines, so that a broken first line is the one to be blamed."""
+        self.separator = "\t" if any("\t" in row for row in rows) else None
+        widths = Counter(len(row.split(self.separator)) for row in rows)
+        self.width = max(_WIDTHS, key=widths.__getitem__)
+
+    def to_treebank(self) -> Treebank:
+        if not self.row_lines:
+            raise file_error(self.path, "there are no sentences in this file")
+        lines = np.concatenate(self.row_lines)
+        columns = {name: self._column(name) for name in _FIELDS}
+        ids = columns["ID"]
+        is_word, is_range = ids.test(_NUMBER.fullmatch), ids.test(_RANGE.fullmatch)
+        is_known = is_word | is_range | ids.test(_EMPTY_NODE.fullmatch)
+        self._check(~is_known, lines, ids, "ID is like 3, 3-4 or 3.1, but here it is {!r}")
+        self._check(~columns["FORM"].test(bool), lines, ids, "word {} has an empty FORM")
+        if not is_word.any():
+            raise file_error(self.path, "there are no words in this file")
+
+        ranges, range_forms = ids.take(is_range), columns["FORM"].take(is_range)
+        words = {name: columns.pop(name).take(is_word) for name in _FIELDS}
+        range_lines, lines = lines[is_range], lines[is_word]
+        self._check(~words["DEPREL"].test(bool), lines, words["ID"], "word {} has an empty DEPREL")
+        sentences, positions = self._sentences(words["ID"], lines)
+        return Treebank(
+            source=str(self.path),
+            unit="line",
+            places=lines,
+            sentences=sentences,
+            forms=words["FORM"],
+            heads=self._heads(words["HEAD"], lines, sentences, positions),
+            labels=words["DEPREL"],
+            lemmas=words["LEMMA"],
+            upos=words["UPOS"],
+            xpos=words["XPOS"],
+            features=words["FEATS"],
+            multiwords=Multiwords(*self._spans(ranges, range_lines, lines, positions), range_forms),
+            sentence_ids=self._ids_by_sentence(lines, sentences),
+        )
+
+    def _column(self, name: str) -> Column:
+        column = Column(np.concatenate(self.codes.pop(name)), list(self.books.pop(name)))
+        return column.map((lambda form: form.strip() or form) if name == "FORM" else str.strip)
+
+    def _sentences(self, ids: Column, lines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each word's sentence, and its position there, from 1."""
+        is_first = np.diff(np.searchsorted(self.blank_lines, lines), prepend=-1) > 0
+        sentences = np.cumsum(is_first, dtype=np.int32) - 1
+        positions = np.arange(1, len(lines) + 1) - np.flatnonzero(is_first)[sentences]
+        if (bad := first_true(ids.numbers(_number) != positions)) is not None:
+            hint = ": a blank line must end each sentence" if ids[bad] == "1" else ""
+            raise file_error(self.path, f"expected ID {positions[bad]}, not {ids[bad]}{hint}", lines[bad])
+        return sentences, positions
+
+    def _heads(
+        self, column: Column, lines: np.ndarray, sentences: np.ndarray, positions: np.ndarray
+    ) -> np.ndarray:
+        heads = column.numbers(_number)
+        self._check(heads < 0, lines, column, "HEAD is a word's ID or 0, but here it is {!r}")
+        self._check(
+            heads > np.bincount(sentences)[sentences], lines, column, "HEAD {} is outside the sentence"
+        )
+        return np.where(heads == 0, ROOT, np.arange(len(heads)) - positions + heads).astype(np.int32)
+
+    def _spans(
+        self, ranges: Column, range_lines: np.ndarray, lines: np.ndarray, positions: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The words of each multiword token, as indices from and up to."""
+        first = ranges.numbers(lambda text: _number(text.partition("-")[0]))
+        last = ranges.numbers(lambda text: _number(text.partition("-")[2]))
+        starts = np.searchsorted(lines, range_lines)
+        ends = starts + last - first + 1
+        fits = (first <= last) & (ends <= len(lines))
+        fits &= (positions.take(starts, mode="clip") == first) & (
+            positions.take(ends - 1, mode="clip") == last
+        )
+        fits[1:] &= starts[1:] >= ends[:-1]
+        self._check(~fits, range_lines, ranges, "the multiword token {} is not followed by its own words")
+        return starts, ends
+
+    def _ids_by_sentence(self, lines: np.ndarray, sentences: np.ndarray) -> dict[int, str]:
+        next_words = np.searchsorted(lines, list(self.sentence_ids))
+        owners = sentences[next_words[next_words < len(lines)]].tolist()
+        return dict(zip(owners, self.sentence_ids.values(), strict=False))
+
+    def _check(self, wrong: np.ndarray, lines: np.ndarray, values: Column, cause: str) -> None:
+        if (bad := first_true(wrong)) is not None:
+            raise file_error(self.path, cause.format(values[bad][:40]), lines[bad])
+
+
+def _number(text: str) -> int:
+    return int(text) if _NUMBER.fullmatch(text) else -1

@@ -1,0 +1,82 @@
+"""How the complete match depends on sentence length: the paper's Figure 1, and the same within corpora."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from ..errors import import_extra
+from ..files import atomic_path
+from .breakdowns import LENGTH_BINS, by_length
+from .corpora import Corpus
+from .ranking import grid
+
+PLOT_FORMATS = ("png", "svg", "pdf")
+_MARKERS = "osD^vPX"  # Seven markers and ten colours tell seventy systems apart.
+_PANEL_COLUMNS = 3
+# Names are shown as they are, never as mathematics; an SVG keeps its text as text.
+_SETTINGS = {"text.parse_math": False, "text.usetex": False, "svg.fonttype": "none"}
+
+
+def import_matplotlib() -> ModuleType:
+    return import_extra("matplotlib", "plot")
+
+
+def write_plots(corpora: Sequence[Corpus], folder: Path, format: str) -> None:
+    matplotlib = import_matplotlib()
+    from matplotlib.figure import Figure
+
+    systems = sorted({system for corpus in corpora for system in corpus.systems})
+    styles = {
+        system: {"color": f"C{index % 10}", "marker": _MARKERS[index % len(_MARKERS)]}
+        for index, system in enumerate(systems)
+    }
+    with matplotlib.rc_context(_SETTINGS), atomic_path(folder) as scratch:
+        scratch.mkdir()
+        for name, draw in (("lcm-by-mean-length", _draw_corpora), ("lcm-by-length", _draw_lengths)):
+            figure = Figure(layout="constrained")
+            title = draw(figure, corpora, styles)
+            figure.suptitle(f"{title} (convention: {corpora[0].gold.convention})")
+            handles = [matplotlib.lines.Line2D([], [], **style) for style in styles.values()]
+            figure.legend(handles, systems, loc="outside right center", frameon=False)
+            figure.savefig(scratch / f"{name}.{format}", dpi=150)
+
+
+def _draw_corpora(figure: Any, corpora: Sequence[Corpus], styles: dict[str, dict]) -> str:
+    figure.set_size_inches(9, 5.5)
+    axes = figure.subplots()
+    lengths = {corpus.name: corpus.statistics()["mean_length"] for corpus in corpora}
+    for system, values in grid(corpora, "LCM").items():
+        x, y = [lengths[name] for name in values], [100 * value for value in values.values()]
+        axes.plot(x, y, linestyle="", clip_on=False, **styles[system])
+        if len(set(x)) > 2:
+            ends = np.array([min(x), max(x)])
+            axes.plot(ends, np.polyval(np.polyfit(x, y, 1), ends), color=styles[system]["color"], alpha=0.4)
+    names = axes.secondary_xaxis("top")
+    names.set_xticks(list(lengths.values()), list(lengths), rotation=90, fontsize="small")
+    axes.set_xlabel("Mean sentence length in words")
+    _style(axes)
+    return "LCM by the corpus's mean sentence length"
+
+
+def _draw_lengths(figure: Any, corpora: Sequence[Corpus], styles: dict[str, dict]) -> str:
+    columns = min(len(corpora), _PANEL_COLUMNS)
+    rows = -(-len(corpora) // columns)
+    figure.set_size_inches(3 + 4 * columns, max(1 + 3 * rows, 0.25 * len(styles)))
+    for panel, corpus in enumerate(corpora, 1):
+        axes = figure.add_subplot(rows, columns, panel)
+        for system, scores in corpus.systems.items():
+            bins = by_length(scores)
+            x = [LENGTH_BINS.index(row["length"]) for row in bins]
+            axes.plot(x, [100 * row["LCM"] for row in bins], clip_on=False, **styles[system])
+        axes.set_xticks(range(len(LENGTH_BINS)), LENGTH_BINS, fontsize="small")
+        axes.set(title=corpus.name, xlabel="Sentence length in words")
+        _style(axes)
+    return "LCM by sentence length"
+
+
+def _style(axes: Any) -> None:
+    axes.set(ylabel="LCM (%)", ylim=(0, 100))
+    axes.grid(axis="y", alpha=0.3)
