@@ -1,9 +1,9 @@
 """A benepar model that can be given any sentence: it parses it, or says why it cannot."""
 
 import multiprocessing
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from types import SimpleNamespace
 from typing import Any
@@ -30,12 +30,13 @@ class Parse:
 
 class BeneparModel:
     def __init__(self, name: str, max_words: int) -> None:
+        plugin = import_extra("benepar.integrations.spacy_plugin", "benepar")
         self.name = name
         self.max_words = max_words
+        self._spellings = plugin.SentenceWrapper.TEXT_NORMALIZATION_MAPPING
         self._parser = _load(name)
-        self._spellings = import_extra(
-            "benepar.integrations.spacy_plugin", "benepar"
-        ).SentenceWrapper.TEXT_NORMALIZATION_MAPPING
+        _silence_advice(self._parser)
+        _make_getters_picklable()
 
     def parse(self, sentences: Sequence[Sequence[Token]]) -> Iterator[Parse | str]:
         """For each sentence of words, its parse or the reason that it has none."""
@@ -45,12 +46,10 @@ class BeneparModel:
         for batch in minibatch(sentences, _BATCH_SENTENCES):
             parses = iter(self._parse_batch([words for words in batch if len(words) <= self.max_words]))
             for words in batch:
-                too_long = len(words) > self.max_words
-                yield (
-                    f"it has {len(words)} tokens, and max_words is {self.max_words}"
-                    if too_long
-                    else next(parses)
-                )
+                if len(words) <= self.max_words:
+                    yield next(parses)
+                else:
+                    yield f"it has {len(words)} tokens, and max_words is {self.max_words}"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return BeneparModel, (self.name, self.max_words)
@@ -58,11 +57,9 @@ class BeneparModel:
     def _parse_batch(self, sentences: Sequence[Sequence[Token]]) -> list[Parse | str]:
         examples = [self._example(words) for words in sentences]
         try:
-            with warnings.catch_warnings():
-                warnings.filterwarnings("ignore", ".*does not define `arg_constraints`")
-                outputs = self._parser.parse(
-                    examples, return_compressed=True, subbatch_max_tokens=_SUBBATCH_SUBWORDS
-                )
+            outputs = self._parser.parse(
+                examples, return_compressed=True, subbatch_max_tokens=_SUBBATCH_SUBWORDS
+            )
         except (ValueError, AssertionError, StopIteration) as error:
             if len(sentences) == 1:
                 return [str(error) or "the model's tokenizer drops some of its characters"]
@@ -107,3 +104,22 @@ def _cause(error: Exception) -> str:
     if "build_inputs_with_special_tokens" in str(error):
         return 'benepar does not work with transformers 5: run pip install "transformers<5"'
     return f"{type(error).__name__}: {' '.join(str(error).split())[:200]}"
+
+
+def _silence_advice(parser: Any) -> None:
+    """Two messages that are meant for benepar's authors, and that a user can do nothing about."""
+    import_extra("torch_struct", "benepar").TreeCRF.arg_constraints = {}
+    if parser.pretrained_model is not None:
+        parser.retokenizer.tokenizer.deprecation_warnings["Asking-to-pad-a-fast-tokenizer"] = True
+
+
+def _make_getters_picklable() -> None:
+    """Importing benepar gives Token three lambdas, and spaCy must pickle every getter to spawn a worker."""
+    for name in ("labels", "parse_string", "parent"):
+        getter = Token.get_extension(name)[2] if Token.has_extension(name) else None
+        if getattr(getter, "__module__", "").startswith("benepar."):
+            Token.set_extension(name, getter=partial(_as_span, name), force=True)
+
+
+def _as_span(name: str, token: Token) -> Any:
+    return token.doc[token.i : token.i + 1]._.get(name)
