@@ -43,7 +43,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=3,
         help="how many levels of a sense to compare (default: 3)",
     )
-    parser.add_argument("--split", help="the split of a GUM checkout to take as gold, such as dev")
+    parser.add_argument(
+        "--split", help="the gold split of a GUM checkout (default: the one with the system's documents)"
+    )
     parser.add_argument(
         "--senses",
         choices=[*GROUPS, "none"],

@@ -86,7 +86,7 @@ def _by_split(corpora: Corpora) -> Corpora:
     columns: Corpora = []
     for name, documents in corpora:
         splits: dict[str, list[Document]] = {}
-        for document in documents:
+        for document in sorted(documents, key=lambda document: document.meta.get("split") != "train"):
             split = document.meta.get("split")
             label = name if not split else f"{split}" if len(corpora) == 1 else f"{name} {split}"
             splits.setdefault(label, []).append(document)

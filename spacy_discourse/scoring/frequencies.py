@@ -28,16 +28,19 @@ def frequency_tables(documents: Iterable[Document], level: int = 3) -> list[tupl
 
 def _count(document: Document, level: int) -> Counter[tuple[str, str]]:
     """A word is a token with a letter or a digit. A relation counts under its first sense."""
-    words = sum(any(map(str.isalnum, document.text[start:end])) for start, end in document.tokens or ())
+    length = sum(any(map(str.isalnum, document.text[start:end])) for start, end in document.tokens or ())
     relations = true_relations(document.relations)
-    counts = Counter({_WORDS: words, _RELATIONS: len(relations)})
+    counts = Counter({_WORDS: length, _RELATIONS: len(relations)})
     for record in relations:
         counts["type", record.type] += 1
         counts["sense", at_level(record.sense or NO_SENSE, level)] += 1
-        if record.type == "Explicit" and record.connective:
-            written = clean(part_text(document.text, record.connective)).text
-            counts["connective", " ".join(written.lower().split())] += 1
+        if record.type == "Explicit" and (words := _plain_words(part_text(document.text, record.connective))):
+            counts["connective", " ".join(words)] += 1
     return counts
+
+
+def _plain_words(text: str) -> list[str]:
+    return clean(text).text.lower().split()
 
 
 def _table(title: str, counts: Counter[tuple[str, str]]) -> Table:

@@ -1,7 +1,7 @@
 """Scoring two files or folders, whichever formats they are in."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -17,13 +17,18 @@ from .texts import name_some
 
 def score_paths(gold: Path, system: Path, *, split: str | None = None, **options: Any) -> DiscourseScores:
     """`split` chooses among the gold documents. The options are those of `score_documents`."""
-    if not (is_relation_file(gold) or is_relation_file(system)):
-        return _score_texts(gold, system, split, options)
-    if not (is_relation_file(gold) and is_relation_file(system)):
-        folders = _its_folder(gold), _its_folder(system)
-        if not any(map(is_relation_file, folders)):
-            return _score_texts(*folders, split, options)
-    return _score_numbers(gold, system, split, options)
+    if is_relation_file(gold) != is_relation_file(system):
+        placed = _its_folder(gold), _its_folder(system)
+        if not any(map(is_relation_file, placed)):
+            gold, system = placed
+    if is_relation_file(gold) or is_relation_file(system):
+        return _score_numbers(gold, system, split, options)
+    system_documents = read_corpus(system)
+    gold_documents = _read_split(gold, split, {document.id for document in system_documents})
+    try:
+        return score_documents(gold_documents, system_documents, **options)
+    except DiscourseError as error:
+        raise DiscourseError(f"{gold} and {system}: {error}") from error
 
 
 def _its_folder(path: Path) -> Path:
@@ -31,26 +36,28 @@ def _its_folder(path: Path) -> Path:
     return path.parent if path.name == "relations.json" and path.with_name("parses.json").exists() else path
 
 
-def _score_texts(gold: Path, system: Path, split: str | None, options: dict[str, Any]) -> DiscourseScores:
-    documents = read_corpus(gold, split=split), read_corpus(system)
-    try:
-        return score_documents(*documents, **options)
-    except DiscourseError as error:
-        raise DiscourseError(f"{gold} and {system}: {error}{_split_hint(*documents)}") from error
-
-
-def _split_hint(gold: Sequence[Document], system: Sequence[Document]) -> str:
-    ids = {document.id for document in system}
-    splits = {document.meta.get("split") for document in gold if document.id in ids}
-    fits = len(splits) == 1 and any(document.meta.get("split") not in splits for document in gold)
-    return f". To score one split, add --split {splits.pop()}" if fits else ""
+def _read_split(path: Path, split: str | None, ids: Collection[str]) -> list[Document]:
+    """Without `split`, a corpus of several splits gives those that hold the documents `ids`."""
+    documents = read_corpus(path, split=split)
+    splits = [document.meta.get("split") for document in documents if document.id in ids]
+    return [document for document in documents if not splits or document.meta.get("split") in splits]
 
 
 def _score_numbers(gold: Path, system: Path, split: str | None, options: dict[str, Any]) -> DiscourseScores:
-    gold_file, system_file = _in_numbers(gold, system, split), _in_numbers(system, gold, None)
+    system_relations = _relation_file(system)
+    gold_relations = _relation_file(gold) if split is None else None
+    if system_relations:
+        system_file = read_relation_file(system_relations)
+    else:
+        system_file = _numbered(read_corpus(system), system, gold)
+    if gold_relations:
+        gold_file = read_relation_file(gold_relations)
+    else:
+        ids = {item.document for item in system_file.items}
+        gold_file = _numbered(_read_split(gold, split, ids), gold, system)
     _warn_of_mismatch(gold_file, system_file, system)
     sides = [gold_file.items, system_file.items]
-    if options.get("official") and not all(map(_relation_file, (gold, system))):
+    if options.get("official") and not (gold_relations and system_relations):
         sides = [in_task_senses(items) for items in sides]
     return score_items(*sides, **options)
 
@@ -59,11 +66,9 @@ def _relation_file(path: Path) -> Path | None:
     return next(filter(is_relation_file, (path, path / "relations.json")), None)
 
 
-def _in_numbers(path: Path, other: Path, split: str | None) -> RelationFile:
-    if split is None and (relations := _relation_file(path)):
-        return read_relation_file(relations)
+def _numbered(documents: list[Document], path: Path, other: Path) -> RelationFile:
     file = RelationFile()
-    for document in read_corpus(path, split=split):
+    for document in documents:
         if document.tokens is None and other.stat().st_size:
             raise file_error(
                 path,
@@ -71,7 +76,7 @@ def _in_numbers(path: Path, other: Path, split: str | None) -> RelationFile:
                 "Give a CoNLL-2016 folder, with its parses.json, in place of the relation file",
             )
         file.items += number_own_tokens(document)
-        file.places |= {(document.id, number): token for number, token in enumerate(document.tokens)}
+        file.places |= {(document.id, number): token for number, token in enumerate(document.tokens or ())}
     return file
 
 
