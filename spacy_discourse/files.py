@@ -118,6 +118,9 @@ def _detect_encoding(data: bytes, source: Path | str) -> str | None:
     for encoding, high_bytes in (("utf-16-le", head[1::2]), ("utf-16-be", head[::2])):
         if 2 * high_bytes.count(0) > len(high_bytes) and not _CONTROL.search(head.decode(encoding, "ignore")):
             return encoding
+    text = head.decode("utf-8", "replace")
+    if 100 * len(_CONTROL.findall(text)) < len(text) and "\ufffd" not in text[:-1]:
+        return None  # Text with a stray zero, as databases export it.
     raise file_error(source, "this is a binary file, not plain text")
 
 

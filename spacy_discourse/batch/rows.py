@@ -151,7 +151,9 @@ def _find_header(head: Sequence[str], fields: Fields, source: str) -> tuple[int,
         if line.strip() and not line.lower().startswith("sep=")
     ]
     for number, delimiter, names in candidates:
-        if _find(names, fields.text) is not None:
+        # Titles may stand above the header. Under a line as wide as itself, it is a row of data.
+        above = [sum(map(bool, cells)) for n, d, cells in candidates if n < number and d == delimiter]
+        if _find(names, fields.text) is not None and max(above, default=0) < max(2, sum(map(bool, names))):
             if repeated := [name for name, count in Counter(names).items() if name and count > 1]:
                 raise file_error(source, f"two columns are named {repeated[0]!r}: rename one", number)
             return number, delimiter, names
