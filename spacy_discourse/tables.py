@@ -77,19 +77,20 @@ class Table:
 
     def to_csv(self) -> str:
         """The header and the rows, without the title."""
-        output = io.StringIO()
-        csv.writer(output, lineterminator="\n").writerows(
-            [
-                spreadsheet_text(cell) if isinstance(cell, str) else "" if cell is None else self._show(cell)
-                for cell in row
-            ]
-            for row in [self.header, *self.rows]
-        )
-        return output.getvalue().removesuffix("\n")
+        return "\n".join(map(self._csv_row, [self.header, *self.rows]))
 
     def to_json(self) -> list[dict[str, Any]]:
         """An object for each row, keyed by the header, with the figures unrounded."""
         return [dict(zip(self.header, row, strict=True)) for row in self.rows]
+
+    def _csv_row(self, row: Sequence[Cell]) -> str:
+        output = io.StringIO()
+        # The writer quotes only the line breaks that its own terminator has, so it keeps its CRLF.
+        csv.writer(output).writerow(
+            spreadsheet_text(cell) if isinstance(cell, str) else "" if cell is None else self._show(cell)
+            for cell in row
+        )
+        return output.getvalue().removesuffix("\r\n")
 
     def _show(self, cell: Cell) -> str:
         if cell is None:

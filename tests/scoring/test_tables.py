@@ -48,6 +48,10 @@ def test_csv_guards_formulas_but_not_negative_numbers(text):
     assert rows == [["a", "b", "c"], [f"'{text}", "-0.50", ""]]
 
 
+def test_a_carriage_return_does_not_start_a_csv_row():
+    assert Table(["id"], [["a\r=1"]]).to_csv() == 'id\n"a\r=1"'
+
+
 def test_json_keeps_figures_unrounded():
     assert TABLE.to_json()[0] == {"System": "ours", "LAS": 91.256, "Note": "best"}
 
