@@ -169,6 +169,7 @@
       tag.setAttribute("aria-label", tag.title);
       tag.removeAttribute("title"); // A tooltip would cover the arguments.
     }
+    root.tabIndex = -1; // Esc must still arrive after a click on the text.
     root.querySelector(".sd-details").hidden = !relations.length;
 
     form.addEventListener("submit", (event) => event.preventDefault());
