@@ -1,116 +1,287 @@
-"""CoNLL-U with GUM's relations: `PDTB=Type:Sense:connective:connTokens:arg1Tokens:arg2Tokens` in MISC."""
+"""CoNLL-U, with GUM's relations and DISRPT's connective labels in the MISC column.
 
+A relation is `PDTB=Type:Sense:connective:connTokens:arg1Tokens:arg2Tokens`, with tokens counted from 1
+through the document.
+"""
+
+import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..document import Document
 from ..errors import DiscourseError, file_error
-from ..records import Record, in_text_order
-from ..senses import tidy
-from .lines import located, numbered_lines, whole_number
-from .tokens import offsets_of, parse_ranges
+from ..records import Record
+from ..text import paragraph_breaks
+from .checks import word_in_cycle
+from .lines import located, numbered_lines, open_output, split_columns, whole_number
+from .losses import Losses
+from .relations import listed, merged, named_connective, part_tokens
+from .segments import arcs_within, segmented, sentences, words
+from .tokens import Tokens, format_ranges, offsets_of, parse_ranges
+
+_PARAGRAPH_GAP = "\n\n"
+_ESCAPES = {" ": "\\s", "\t": "\\t", "\r": "\\r", "\n": "\\n", "|": "\\p", "\\": "\\\\"}
+_UNESCAPES = {escape: character for character, escape in _ESCAPES.items()}
+_NEW_DOCUMENT = re.compile(r"newdoc([ _]id)?")
 
 
-def read(path: Path) -> Iterator[Document]:
-    builder = _Builder(path, path.stem)
-    for number, line in numbered_lines(path):
-        if line.startswith("# newdoc"):
-            if builder.tokens:
-                yield builder.finish()
-            builder = _Builder(path, line.partition("=")[2].strip() or path.stem)
-        elif line.startswith("#"):
-            key, _, value = line[1:].partition("=")
-            builder.new_paragraph |= key.split()[:1] == ["newpar"]
-            if key.strip() == "meta::genre":
-                builder.meta["genre"] = value.strip()
-        elif line.strip():
-            with located(path, number):
-                builder.add(line.split("\t"), number)
-    yield builder.finish()
+@dataclass(slots=True)
+class _Word:
+    line: int
+    number: int
+    columns: list[str]
+    misc: dict[str, str]
+    starts_paragraph: bool
+
+    @property
+    def form(self) -> str:
+        return self.columns[1]
 
 
 @dataclass
-class _Builder:
-    path: Path
-    id: str
-    meta: dict = field(default_factory=dict)
-    pieces: list[str] = field(default_factory=list)
-    tokens: list[tuple[int, int]] = field(default_factory=list)
-    sentence_starts: list[int] = field(default_factory=list)
-    tags: list[str] = field(default_factory=list)
-    heads: list[int] = field(default_factory=list)
-    deps: list[str] = field(default_factory=list)
-    units: list[int] = field(default_factory=list)
-    relations: list[tuple[int, str]] = field(default_factory=list)
-    gap: str = ""
-    new_paragraph: bool = False
-    glued_until: int = 0
-    glued_gap: str = ""
+class _Block:
+    """The lines of one document."""
 
-    def add(self, columns: list[str], line: int) -> None:
-        if len(columns) != 10:
-            raise DiscourseError(f"a token line has 10 columns separated by tabs: found {len(columns)}")
-        misc = dict(item.partition("=")[::2] for item in columns[9].split("|"))
-        gap = "" if misc.get("SpaceAfter") == "No" else " "
-        if "." in columns[0]:
-            return
-        if "-" in columns[0]:
-            self.glued_until, self.glued_gap = whole_number(columns[0].partition("-")[2], "ID"), gap
-            return
-        number = whole_number(columns[0], "ID")
-        if number == 1:
-            self.sentence_starts.append(len(self.tokens))
-            if self.new_paragraph and self.tokens:
-                self.gap = "\n\n"
-            self.new_paragraph = False
-        start = (self.tokens[-1][1] if self.tokens else 0) + len(self.gap)
-        head = whole_number(columns[6], "HEAD")
-        self.heads.append(self.sentence_starts[-1] + head - 1 if head else len(self.tokens))
-        self.pieces += [self.gap, columns[1]]
-        self.tokens.append((start, start + len(columns[1])))
-        self.tags.append(columns[4])
-        self.deps.append(columns[7])
-        self.gap = gap
-        if self.glued_until:
-            last = number == self.glued_until
-            self.gap, self.glued_until = (self.glued_gap, 0) if last else ("", self.glued_until)
-        if "Discourse" in misc:
-            self.units.append(start)
-        if "PDTB" in misc:
-            self.relations += [(line, item) for item in misc["PDTB"].split(";")]
-
-    def finish(self) -> Document:
-        records = []
-        for line, item in self.relations:
-            fields = item.split(":")
-            if len(fields) != 6:
-                raise file_error(self.path, f"a PDTB relation has 6 fields: got {item!r}", line)
-            kind, sense, word, *parts = fields
-            with located(self.path, line):
-                conn, arg1, arg2 = (offsets_of(parse_ranges(p, len(self.tokens)), self.tokens) for p in parts)
-            implicit = word if kind == "Implicit" and word != "_" else None
-            records.append(Record(kind, (tidy(sense),), conn, arg1, arg2, None, implicit))
-        return Document(
-            self.id,
-            "".join(self.pieces),
-            merged(records),
-            self.meta,
-            self.tokens,
-            self.sentence_starts,
-            self.tags,
-            self.heads,
-            self.deps,
-            unit_starts=self.units or None,
-        )
+    id: str | None = None
+    meta: dict[str, str] = field(default_factory=dict)
+    words: list[_Word] = field(default_factory=list)
+    # Each multiword token, under the index of its first word. Its number is that of its last.
+    contractions: dict[int, _Word] = field(default_factory=dict)
+    names_sentences: bool = False
 
 
-def merged(records: Iterable[Record]) -> list[Record]:
-    """Relations in text order, without NoRel, and with one listed once for each sense made one."""
-    found: dict[tuple[object, ...], Record] = {}
-    for record in records:
-        if record.type != "NoRel":
-            key = (record.type, record.connective, record.arg1, record.arg2)
-            first = found.setdefault(key, record)
-            found[key] = replace(first, senses=tuple(dict.fromkeys(first.senses + record.senses)))
-    return in_text_order(found.values())
+def read(path: Path) -> Iterator[Document]:
+    """Documents. In one that has only connective labels, each is a relation without arguments."""
+    for document, connectives in read_with_connectives(path):
+        if not document.relations:
+            tokens = document.tokens or []
+            document.relations = [Record("Explicit", (), offsets_of(c, tokens)) for c in connectives]
+        yield document
+
+
+def read_with_connectives(path: Path) -> Iterator[tuple[Document, list[list[int]]]]:
+    """Each document, and the tokens of each connective that it labels."""
+    for number, block in enumerate(_blocks(path), 1):
+        id = block.id or (path.stem if number == 1 else f"{path.stem}-{number}")
+        yield _document(id, block, path), _connectives(block.words)
+
+
+def _blocks(path: Path) -> Iterator[_Block]:
+    block, new_paragraph = _Block(), False
+    for number, line in numbered_lines(path):
+        if line.startswith("#"):
+            key, _, value = (piece.strip() for piece in line[1:].partition("="))
+            if _NEW_DOCUMENT.fullmatch(key):
+                if block.words or block.id is not None:
+                    yield block
+                block = _Block(value)
+            elif key.startswith("meta::"):
+                block.meta[key.removeprefix("meta::")] = value
+            new_paragraph |= key in ("newpar", "newpar id", "newpar_id")
+            block.names_sentences |= key in ("sent_id", "text")
+        elif line.strip():
+            with located(path, number):
+                if _add_word(block, split_columns(line, "\t", 10), number, new_paragraph):
+                    new_paragraph = False
+    if block.words or block.id is not None:
+        yield block
+
+
+def _add_word(block: _Block, columns: list[str], line: int, new_paragraph: bool) -> bool:
+    """Add a token line to the block, and say whether it was a word."""
+    if re.fullmatch(r"\d+\.\d+", columns[0]):  # An empty node.
+        return False
+    first, dash, last = columns[0].strip().partition("-")
+    number, expected = whole_number(first, "the ID"), block.words[-1].number + 1 if block.words else 1
+    if number not in (1, expected):
+        raise DiscourseError(f"the ID is {number}, but {expected} comes next: a line is missing or repeated")
+    if not columns[1].strip():
+        raise DiscourseError("the word is empty")
+    misc = dict(item.partition("=")[::2] for item in columns[9].strip().split("|"))
+    if dash:
+        block.contractions[len(block.words)] = _Word(line, whole_number(last, "the ID"), columns, misc, False)
+    else:
+        block.words.append(_Word(line, number, columns, misc, new_paragraph and number == 1))
+    return not dash
+
+
+def _document(id: str, block: _Block, path: Path) -> Document:
+    text, tokens = _text_and_tokens(block, path)
+    document = Document(id, text, _relations(block.words, tokens, path), dict(block.meta), tokens)
+    document.sentence_starts = [index for index, word in enumerate(block.words) if word.number == 1]
+    for column in (4, 3):  # XPOS, or else UPOS.
+        if document.tags is None and any(word.columns[column] != "_" for word in block.words):
+            document.tags = _column(block, column)
+    if any(word.columns[6] != "_" for word in block.words):
+        document.heads, document.deps = _heads(block.words, sentences(document), path), _column(block, 7)
+    elif len(document.sentence_starts) == 1 and not block.names_sentences:
+        document.sentence_starts = None  # A .tok file numbers its tokens through the document.
+    units = [start for word, (start, _) in zip(block.words, tokens, strict=True) if _starts_unit(word)]
+    document.unit_starts = units or None
+    return document
+
+
+def _column(block: _Block, column: int) -> list[str]:
+    return ["" if word.columns[column] == "_" else word.columns[column] for word in block.words]
+
+
+def _text_and_tokens(block: _Block, path: Path) -> tuple[str, list[tuple[int, int]]]:
+    text = _unescape(block.words[0].misc.get("SpacesBefore", "")) if block.words else ""
+    pieces, tokens, position = [text], [], len(text)
+    for word, gap in zip(block.words, _gaps(block, path), strict=True):
+        pieces += [word.form, gap]
+        tokens.append((position, position + len(word.form)))
+        position += len(word.form) + len(gap)
+    return "".join(pieces), tokens
+
+
+def _gaps(block: _Block, path: Path) -> list[str]:
+    """What follows each word."""
+    spacing = [word.misc for word in block.words]
+    for first, contraction in block.contractions.items():
+        last = first + contraction.number - block.words[first].number if first < len(spacing) else -1
+        if not first <= last < len(spacing) or block.words[last].number != contraction.number:
+            raise file_error(path, "the words of this multiword token do not follow it", contraction.line)
+        # "do" and "n't" join up as they were written; "de" and "el" do not spell "del", and stay apart.
+        joins = "".join(word.form for word in block.words[first : last + 1]) == contraction.form
+        spacing[first : last + 1] = [{"SpaceAfter": "No"} if joins else {}] * (last - first) + [
+            contraction.misc
+        ]
+    gaps = []
+    for misc, following in zip(spacing, [*block.words[1:], None], strict=False):
+        if "SpacesAfter" in misc:
+            gaps.append(_unescape(misc["SpacesAfter"]))
+        elif following is not None and following.starts_paragraph:
+            gaps.append(_PARAGRAPH_GAP)
+        else:
+            gaps.append("" if following is None or misc.get("SpaceAfter") == "No" else " ")
+    return gaps
+
+
+def _heads(words: list[_Word], sentences: list[range], path: Path) -> list[int]:
+    heads = []
+    for sentence in sentences:
+        for index in sentence:
+            head = words[index].columns[6]
+            if not (head.isascii() and head.isdigit() and len(head) < 12 and int(head) <= len(sentence)):
+                cause = f"the HEAD is {head!r:.40}, but the sentence has the words 1 to {len(sentence)}"
+                raise file_error(path, cause, words[index].line)
+            heads.append(sentence[int(head) - 1] if int(head) else index)
+    if (word := word_in_cycle(heads)) is not None:
+        raise file_error(path, "the heads form a cycle through this word", words[word].line)
+    return heads
+
+
+def _relations(words: list[_Word], tokens: Tokens, path: Path) -> list[Record]:
+    records = []
+    for word in words:
+        for item in word.misc["PDTB"].split(";") if "PDTB" in word.misc else ():
+            with located(path, word.line):
+                kind, sense, connective, *ranges = split_columns(item, ":", 6)
+                parts = [offsets_of(parse_ranges(part, len(tokens)), tokens) for part in ranges]
+                records.append(listed(kind, [sense], parts, connective))
+    return merged(records)
+
+
+def _starts_unit(word: _Word) -> bool:
+    return "Discourse" in word.misc or "BeginSeg" in word.misc or word.misc.get("Seg", "").lower() == "b-seg"
+
+
+def _connectives(words: list[_Word]) -> list[list[int]]:
+    """From `Conn=B-conn` and `Conn=I-conn`, or `Seg=B-Conn` and `Seg=I-Conn` as they were until 2023."""
+    found: list[list[int]] = []
+    for index, word in enumerate(words):
+        label = word.misc.get("Conn", word.misc.get("Seg", "")).lower()
+        if label == "i-conn" and found:
+            found[-1].append(index)
+        elif label in ("b-conn", "i-conn"):
+            found.append([index])
+    return found
+
+
+def _unescape(spaces: str) -> str:
+    return re.sub(
+        r"\\u(?![dD][89a-fA-F])([0-9a-fA-F]{4})|\\.",
+        lambda escape: chr(int(escape[1], 16)) if escape[1] else _UNESCAPES.get(escape[0], escape[0]),
+        spaces,
+    )
+
+
+def _escape(spaces: str) -> str:
+    return re.sub(r"[\s|\\]", lambda found: _ESCAPES.get(found[0], f"\\u{ord(found[0]):04X}"), spaces)
+
+
+def write(documents: Iterable[Document], path: Path, losses: Losses) -> None:
+    with open_output(path) as out:
+        for document in documents:
+            out.writelines(format_document(segmented(document), losses))
+
+
+def format_document(document: Document, losses: Losses, labels: Iterable[str] = ()) -> Iterator[str]:
+    """The lines of a Document that has tokens and sentences. `labels` adds a MISC item to each word."""
+    yield f"# newdoc id = {losses.fit(document.id)}\n"
+    for key, value in document.meta.items():
+        if isinstance(value, str) and re.fullmatch(r"[\w.-]+", key) and value == " ".join(value.split()):
+            yield f"# meta::{key} = {losses.fit(value)}\n"
+        else:
+            losses.add("meta value(s) that are not a line of text")
+    tokens, forms = document.tokens or [], words(document)
+    losses.add("text(s) of nothing but whitespace", bool(document.text and not tokens))
+    breaks = set(paragraph_breaks(document.text, "blank-lines"))
+    paragraphs = {
+        first for first in document.sentence_starts or () if not first or tokens[first][0] in breaks
+    }
+    misc = _misc(document, paragraphs, losses)
+    for index, label in enumerate(labels):
+        misc[index].append(label)
+    for number, sentence in enumerate(sentences(document), 1):
+        text = " ".join(document.text[tokens[sentence[0]][0] : tokens[sentence[-1]][1]].split())
+        yield "# newpar\n" if sentence[0] in paragraphs else ""
+        yield f"# sent_id = {'_'.join(document.id.split())}-{number}\n# text = {text}\n"
+        for index, (head, dep) in zip(sentence, _arc_columns(document, sentence, losses), strict=True):
+            tag = document.tags[index] if document.tags else ""
+            columns = [str(index - sentence[0] + 1), forms[index], "", "", tag, "", head, dep, ""]
+            yield "\t".join(losses.fit(column) or "_" for column in [*columns, "|".join(misc[index])]) + "\n"
+        yield "\n"
+
+
+def _arc_columns(document: Document, sentence: range, losses: Losses) -> list[tuple[str, str]]:
+    arcs = arcs_within(document, sentence, losses)
+    columns = [(str(0 if head is None else head - sentence.start + 1), dep) for _, head, dep in arcs]
+    return columns or [("", "")] * len(sentence)
+
+
+def _misc(document: Document, paragraphs: set[int], losses: Losses) -> defaultdict[int, list[str]]:
+    misc: defaultdict[int, list[str]] = defaultdict(list)
+    tokens, units = document.tokens or [], set(document.unit_starts or ())
+    losses.add("clause unit(s) that start inside a token", len(units - {start for start, _ in tokens}))
+    relations = _relation_items(document, losses)
+    for index, (start, end) in enumerate(tokens):
+        is_last = index + 1 == len(tokens)
+        gap = document.text[end : None if is_last else tokens[index + 1][0]]
+        if start in units:
+            misc[index].append("Discourse=Yes")
+        if relations[index]:
+            misc[index].append(f"PDTB={';'.join(relations[index])}")
+        if not gap and not is_last:
+            misc[index].append("SpaceAfter=No")
+        elif gap != ("" if is_last else _PARAGRAPH_GAP if index + 1 in paragraphs else " "):
+            misc[index].append(f"SpacesAfter={_escape(gap)}")
+        if index == 0 and start:
+            misc[index].append(f"SpacesBefore={_escape(document.text[:start])}")
+    return misc
+
+
+def _relation_items(document: Document, losses: Losses) -> defaultdict[int, list[str]]:
+    """As in GUM, a relation stands on the first word of its connective, or else of Arg2."""
+    items = defaultdict(list)
+    for record in document.relations:
+        parts = part_tokens(record, document, losses)
+        kind, word = losses.fit(record.type, ":;|"), named_connective(record, document.text)
+        word = losses.fit(word, ":;|") if record.type == "Implicit" else re.sub("[:;|]", "_", word.lower())
+        for sense in record.senses or ["_"]:
+            item = ":".join([kind, losses.fit(sense, ":;|"), word or "_", *map(format_ranges, parts)])
+            items[(parts[0] or parts[2] or [0])[0]].append(item)
+    return items

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 from pathlib import Path
 
 from ..document import Document
@@ -10,46 +9,65 @@ from ..errors import file_error
 from ..files import read_text
 from . import conllu
 from .lines import located, numbered_lines
+from .losses import Losses
+from .segments import sentences
 from .trees import TreeError, parse_trees
 
 NON_COMMERCIAL_GENRES = ("essay", "fiction", "letter", "podcast", "whow")
 
 
+def is_checkout(folder: Path) -> bool:
+    return (folder / "splits.md").is_file() and (folder / "dep").is_dir()
+
+
 def read(root: Path, split: str | None = None) -> Iterator[Document]:
-    splits = _read_splits(root / "splits.md")
-    if split is not None and split not in splits:
-        raise file_error(root, f"there is no split {split!r}, only {', '.join(splits)}")
-    for name in [split] if split else splits:
-        for stem in splits[name]:
-            path = root / "dep" / f"{stem}.conllu"
-            if "reddit" in stem or (name == "test2" and not path.exists()):
+    skipped = Losses()
+    for name, own_split in _names(root, split).items():
+        path = root / "dep" / f"{name}.conllu"
+        if not path.is_file():
+            # Reddit and test2 are distributed apart from the rest, so their absence is no news.
+            skipped.add("named in splits.md but not in dep/", "_reddit_" not in name and own_split != "test2")
+            continue
+        for document in conllu.read(path):
+            if not document.text.strip("_ \n"):
+                skipped.add("distributed without text")
                 continue
-            for document in conllu.read(path):
-                document.meta["split"] = name
-                _add_trees(document, root / "const" / f"{stem}.ptb")
-                yield document
+            if own_split is not None:
+                document.meta["split"] = own_split
+            _add_trees(document, root / "const" / f"{name}.ptb")
+            yield document
+    skipped.warn(f"{root}: documents were skipped")
 
 
-def _read_splits(path: Path) -> dict[str, list[str]]:
-    splits: dict[str, list[str]] = {}
+def _names(root: Path, split: str | None) -> dict[str, str | None]:
+    """The wanted documents, each with its split."""
+    names: dict[str, str | None] = {}
     heading = ""
-    for _, line in numbered_lines(path):
+    for _, line in numbered_lines(root / "splits.md"):
         if line.startswith("#"):
-            heading = line.strip("# ")
+            heading = line.strip("# \t")
         elif item := re.fullmatch(r"\s*[*-]\s+(\S+)\s*", line):
-            splits.setdefault(heading, []).append(item[1])
-    return splits
+            names[item[1]] = heading
+    if split is None:
+        return names | {path.stem: names.get(path.stem) for path in sorted(root.glob("dep/[!.]*.conllu"))}
+    if split not in names.values():
+        known = ", ".join(map(str, dict.fromkeys(names.values()))) or "none"
+        raise file_error(root / "splits.md", f"there is no split {split!r}: it has {known}")
+    return {name: own for name, own in names.items() if own == split}
 
 
 def _add_trees(document: Document, path: Path) -> None:
-    if not path.exists() or not document.tokens or not document.sentence_starts:
+    if not path.is_file() or not document.tokens:
         return
     try:
         trees = parse_trees(read_text(path))
     except TreeError as error:
         raise file_error(path, str(error), error.line) from error
-    sentences = list(pairwise([*document.sentence_starts, len(document.tokens)]))
+    own = sentences(document)
     document.constituents = []
-    for tree, (first, end) in zip(trees, sentences, strict=True):
+    for tree, sentence in zip(trees, own, strict=False):
         with located(path, tree.line):
-            document.constituents += tree.constituents(document.tokens[first:end])
+            document.constituents += tree.constituents(document.tokens[sentence.start : sentence.stop])
+    if len(trees) != len(own):
+        cause = f"there are {len(trees)} trees, but {document.id} has {len(own)} sentences"
+        raise file_error(path, cause, trees[-1].line if trees else 1)

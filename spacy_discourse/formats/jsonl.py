@@ -1,13 +1,18 @@
 """Our own format: a JSON object a line, which holds all of a Document."""
 
-import json
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from ..document import Document
-from ..records import PARTS, Record, as_offsets, part_text
-from .lines import json_lines
+from ..errors import DiscourseError, file_error
+from ..records import PARTS, Record, part_text
+from .checks import as_json, check, field
+from .lines import json_lines, located, open_output
+from .losses import Losses
+from .raw import letters
+from .relations import tidy_offsets
 
 VERSION = 1
 _LAYERS = ("tokens", "sentence_starts", "tags", "heads", "deps", "constituents", "unit_starts")
@@ -43,26 +48,61 @@ def _relation_to_json(record: Record, text: str) -> dict[str, Any]:
 
 
 def from_json(data: Mapping[str, Any]) -> Document:
-    relations = [
-        Record(
-            r["type"],
-            tuple(r["senses"]),
-            *(as_offsets(r[p]["spans"]) for p in PARTS),
-            r["score"],
-            r["implicit_connective"],
+    """The Document of one line. Only `id`, `text`, `relations` and each relation's `type` are required."""
+    if data.get("version", VERSION) != VERSION:
+        raise DiscourseError(
+            f"the format version is {data['version']!r}, and this release of spacy-discourse reads "
+            f"version {VERSION}: the file is damaged or comes from a newer release"
         )
-        for r in data["relations"]
-    ]
-    layers = {n: [tuple(i) if isinstance(i, list) else i for i in data[n]] for n in _LAYERS if n in data}
-    return Document(data["id"], data["text"], relations, data["meta"], **layers)
+    document = Document(
+        str(field(data, "id", (str, int))),
+        field(data, "text", str),
+        [_relation_from_json(relation) for relation in field(data, "relations", list)],
+        field(data, "meta", dict, default={}),
+    )
+    for name in _LAYERS:
+        if data.get(name) is not None:
+            items = field(data, name, list)
+            setattr(document, name, [tuple(item) if isinstance(item, list) else item for item in items])
+    check(document)
+    return document
+
+
+def _relation_from_json(data: Any) -> Record:
+    kind = field(data, "type", str)
+    senses = field(data, "senses", list, default=[])
+    if (sense := field(data, "sense", str, default="")) and senses[:1] != [sense]:
+        senses = [sense, *(other for other in senses if other != sense)]
+    connective, arg1, arg2 = (
+        tidy_offsets(field(field(data, name, dict), "spans", list)) if data.get(name) is not None else ()
+        for name in PARTS
+    )
+    score, implicit = data.get("score"), data.get("implicit_connective")
+    return Record(kind, tuple(senses), connective, arg1, arg2, score, implicit)
 
 
 def read(path: Path) -> Iterator[Document]:
-    for _, data in json_lines(path):
-        yield from_json(data)
+    stale: list[int] = []
+    for number, data in json_lines(path):
+        with located(path, number):
+            document = from_json(data)
+        stale += [number] * _count_stale_texts(document, data["relations"])
+        yield document
+    if stale:
+        cause = f"a part's text is not what its spans cover ({len(stale)} in the file): the spans are used"
+        warnings.warn(str(file_error(path, cause, stale[0])), stacklevel=2)
 
 
-def write(documents: Iterable[Document], path: Path) -> None:
-    with path.open("w", encoding="utf-8", newline="\n") as out:
+def _count_stale_texts(document: Document, relations: list[dict[str, Any]]) -> int:
+    return sum(
+        letters(str(given)) != letters(part_text(document.text, getattr(record, name)))
+        for record, relation in zip(document.relations, relations, strict=True)
+        for name in PARTS
+        if (given := (relation.get(name) or {}).get("text"))
+    )
+
+
+def write(documents: Iterable[Document], path: Path, losses: Losses) -> None:
+    with open_output(path) as out:
         for document in documents:
-            out.write(json.dumps(to_json(document), ensure_ascii=False) + "\n")
+            out.write(as_json(to_json(document), document) + "\n")

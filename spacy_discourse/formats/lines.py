@@ -1,10 +1,10 @@
-"""Reading a corpus file line by line, so that every error names its line."""
+"""Corpus files line by line, so that every error names its line."""
 
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from ..errors import DiscourseError, file_error
 from ..files import read_text
@@ -14,7 +14,18 @@ def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
     """Lines without their endings. Unlike `str.splitlines`, this leaves a text's own separators alone."""
     text = read_text(path)
     for number, line in enumerate(text.split("\n" if "\n" in text else "\r"), 1):
-        yield number, line.rstrip("\r")
+        yield number, line.rstrip("\r").lstrip("\ufeff")  # Files joined by `cat` keep their marks.
+
+
+def split_columns(line: str, separator: str, expected: int) -> list[str]:
+    """A line's columns, without the empty ones that spreadsheets add at the end."""
+    columns = line.split(separator)
+    while len(columns) > expected and not columns[-1].strip():
+        columns.pop()
+    if len(columns) != expected:
+        name = "tabs" if separator == "\t" else repr(separator)
+        raise DiscourseError(f"expected {expected} columns separated by {name}, but found {len(columns)}")
+    return columns
 
 
 @contextmanager
@@ -48,5 +59,15 @@ def json_object(source: str, path: Path, first_line: int = 1) -> dict[str, Any]:
 
 def whole_number(value: str, what: str) -> int:
     if not (value.isascii() and value.isdigit() and len(value) < 12):
-        raise DiscourseError(f"{what} should be a whole number: got {value!r}")
+        raise DiscourseError(f"{what} should be a whole number: got {value[:40]!r}")
     return int(value)
+
+
+def is_index(value: object) -> bool:
+    return type(value) is int and value >= 0
+
+
+def open_output(path: Path) -> TextIO:
+    """A new UTF-8 file whose line endings are the same on every system."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path.open("x", encoding="utf-8", newline="")

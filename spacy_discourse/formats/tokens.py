@@ -1,6 +1,8 @@
 """Between token numbers, which many formats use, and character offsets, which we do."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
+from operator import itemgetter
 
 from ..errors import DiscourseError
 from ..records import Offsets
@@ -33,3 +35,17 @@ def parse_ranges(ranges: str, token_count: int) -> list[int]:
             raise DiscourseError(f"tokens {part} are not a range within the document's {token_count} tokens")
         indices += range(first - 1, last)
     return indices
+
+
+def format_ranges(indices: Iterable[int]) -> str:
+    ranges = (f"{first + 1}" if first == last else f"{first + 1}-{last + 1}" for first, last in runs(indices))
+    return ",".join(ranges) or "_"
+
+
+def covered(start: int, end: int, tokens: Tokens) -> range:
+    """The tokens that these characters touch."""
+    return range(bisect_right(tokens, start, key=itemgetter(1)), bisect_left(tokens, end, key=itemgetter(0)))
+
+
+def indices_of(offsets: Offsets, tokens: Tokens) -> list[int]:
+    return sorted({index for start, end in offsets for index in covered(start, end, tokens)})

@@ -1,6 +1,7 @@
 """Penn-style bracketed trees."""
 
 import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from ..errors import DiscourseError
@@ -8,6 +9,7 @@ from .tokens import Tokens
 
 _PIECE = re.compile(r"[()]|[^()\s]+", re.ASCII)
 _FUNCTION_TAGS = re.compile(r"(?<=[^-])[-=].*")
+ESCAPES = {"(": "-LRB-", ")": "-RRB-", "{": "-LCB-", "}": "-RCB-", "[": "-LSB-", "]": "-RSB-"}
 _WRAPPERS = ("", "ROOT", "TOP", "S1")
 
 
@@ -68,3 +70,16 @@ def _close(tree: Tree, place: int, is_tag: bool, is_top: bool) -> None:
     else:
         label = label if label.startswith("-") else _FUNCTION_TAGS.sub("", label)
         tree.phrases[place] = (first, len(tree.words), label)
+
+
+def format_tree(words: Sequence[str], tags: Sequence[str], phrases: Iterable[tuple[int, int, str]]) -> str:
+    """One sentence in brackets. `phrases` is as in `Tree`."""
+    pieces = [f"({_escape(tag)} {_escape(word)})" for word, tag in zip(words, tags, strict=True)]
+    for first, end, label in reversed(list(phrases)):
+        pieces[first] = f"({_escape(label)} {pieces[first]}"
+        pieces[end - 1] += ")"
+    return f"( {' '.join(pieces)} )"
+
+
+def _escape(word: str) -> str:
+    return "_".join(word.translate(str.maketrans(ESCAPES)).split()) or "X"

@@ -1,0 +1,63 @@
+"""Tokens and sentences for the formats that cannot do without them."""
+
+from bisect import bisect_left, bisect_right
+from dataclasses import replace
+from functools import cache
+from itertools import pairwise
+
+import spacy
+from spacy.language import Language
+from spacy.pipeline import Sentencizer
+
+from ..conversion import first_tokens, retokenized, to_doc
+from ..document import Document
+from ..records import PARTS
+from ..text import paragraph_breaks
+from .losses import Losses
+
+
+@cache
+def default_pipeline() -> Language:
+    return spacy.blank("en")
+
+
+def segmented(document: Document) -> Document:
+    """The Document with its own tokens and sentences, or else with those of spaCy's rules."""
+    if document.tokens is None:
+        document = _cut_at_relations(retokenized(document, default_pipeline()))
+    if document.tokens and not document.sentence_starts:
+        doc = Sentencizer()(to_doc(Document("", document.text, tokens=document.tokens), default_pipeline()))
+        starts = [sentence.start_char for sentence in doc.sents] + paragraph_breaks(document.text)
+        document = replace(document, sentence_starts=first_tokens(document.tokens, starts))
+    return document
+
+
+def sentences(document: Document) -> list[range]:
+    """Each sentence's token indices."""
+    edges = [*(document.sentence_starts or ()), len(document.tokens or ())]
+    return [range(first, end) for first, end in pairwise(edges)]
+
+
+def words(document: Document) -> list[str]:
+    return [document.text[start:end] for start, end in document.tokens or ()]
+
+
+def arcs_within(document: Document, sentence: range, losses: Losses) -> list[tuple[int, int | None, str]]:
+    """(word, head, label) for each word, if there are dependencies. A root's head is None."""
+    if not (document.heads and document.deps):
+        return []
+    arcs = [(word, document.heads[word], document.deps[word]) for word in sentence]
+    losses.add("head(s) in another sentence", sum(head not in sentence for _, head, _ in arcs))
+    return [(word, head if head in sentence and head != word else None, dep) for word, head, dep in arcs]
+
+
+def _cut_at_relations(document: Document) -> Document:
+    """Tokens of our own making need not blur a relation's edges."""
+    spans = (span for record in document.relations for name in PARTS for span in getattr(record, name))
+    cuts = sorted({edge for span in spans for edge in span})
+    tokens = [
+        piece
+        for start, end in document.tokens or ()
+        for piece in pairwise([start, *cuts[bisect_right(cuts, start) : bisect_left(cuts, end)], end])
+    ]
+    return replace(document, tokens=tokens)
