@@ -1,6 +1,7 @@
 """`render`: the page for spaCy Docs, called as displaCy is."""
 
 import warnings
+from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -9,7 +10,7 @@ from spacy.util import is_in_jupyter
 
 from ..document import Document
 from ..errors import DiscourseError
-from ..records import PARTS, Record
+from ..records import Offsets, Record
 from ..relation import get_records
 
 Docs = Doc | Span | Iterable[Doc | Span]
@@ -64,16 +65,17 @@ def _documents(docs: Docs) -> list[Document]:
 
 
 def _inside(records: list[Record], span: Span) -> list[Record]:
-    """The records that lie wholly in the Span, with offsets into its text."""
+    """Of records in text order, those that lie wholly in the Span, with offsets into its text."""
     first, last = span.start_char, span.end_char
+    begin, stop = (
+        bisect_left(records, edge, key=lambda record: record.position()[0]) for edge in (first, last)
+    )
+
+    def moved(offsets: Offsets) -> Offsets:
+        return tuple((start - first, end - first) for start, end in offsets)
+
     return [
-        replace(
-            record,
-            **{
-                name: tuple((start - first, end - first) for start, end in getattr(record, name))
-                for name in PARTS
-            },
-        )
-        for record in records
-        if all(first <= start and end <= last for name in PARTS for start, end in getattr(record, name))
+        replace(record, connective=moved(record.connective), arg1=moved(record.arg1), arg2=moved(record.arg2))
+        for record in records[begin:stop]
+        if all(first <= start and end <= last for start, end in record.connective + record.arg1 + record.arg2)
     ]

@@ -60,7 +60,7 @@ class BeneparPipe(Pipe):
 def _sentences(doc: Doc, paragraphs: str) -> Iterator[list[Token]]:
     """The words of each sentence. A paragraph break always ends one."""
     if not doc.has_annotation("SENT_START"):
-        Sentencizer()(doc)
+        _find_sentences(doc)
     breaks = paragraph_breaks(doc.text, paragraphs)[::-1]
     for sentence in doc.sents:
         words: list[Token] = []
@@ -73,6 +73,19 @@ def _sentences(doc: Doc, paragraphs: str) -> Iterator[list[Token]]:
             words.append(word)
         if words:
             yield words
+
+
+def _find_sentences(doc: Doc) -> None:
+    """spaCy's rule, except that opening quotes and brackets go with the sentence that they open."""
+    sentencizer = Sentencizer()
+    [starts] = sentencizer.predict([doc])
+    for start in [index for index, is_start in enumerate(starts) if is_start and index]:
+        first = start
+        while first and doc[first - 1].is_punct and not doc[first - 1].whitespace_:
+            first -= 1
+        if first and doc[first - 1].is_punct:
+            starts[start], starts[first] = False, True
+    sentencizer.set_annotations([doc], [starts])
 
 
 def _warn(words: list[Token], reason: str, others: int) -> None:

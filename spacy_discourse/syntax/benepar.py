@@ -9,7 +9,7 @@ from spacy.tokens import Doc, Token
 from ..text import INVISIBLE
 
 # Where `doc._._constituent_data` is stored. Looking here needs no import of benepar.
-_PLAIN_DATA = ("._.", "_constituent_data", None, None)
+_PLAIN_DATA: Any = ("._.", "_constituent_data", None, None)
 _ROOT_LABELS = ("TOP", "ROOT")
 _VISIBLE = re.compile(f"[^\\s{INVISIBLE}]")
 

@@ -102,6 +102,12 @@ def test_a_paragraph_break_ends_the_pipelines_sentence(nlp):
     assert len(list(doc.sents)) == 1
 
 
+def test_an_opening_quote_goes_with_its_sentence(nlp):
+    expected = ["It rained.", '"Run!"', "(We left.)", "It rose."]
+    doc = nlp(" ".join(expected))
+    assert sentences(doc) == [sentence.text for sentence in doc.sents] == expected
+
+
 def test_the_pipelines_sentences_are_kept(nlp):
     doc = nlp(Doc(nlp.vocab, ["Flood", "report", "Run"], sent_starts=[True, False, True]))
     assert sentences(doc) == ["Flood report", "Run"]
