@@ -9,12 +9,14 @@ from . import conll16, disrpt, docbin, gum, pdtb
 from .lines import numbered_lines
 from .losses import Losses
 
-# Tried in turn on the first line that is neither blank nor a comment.
+# Lines that say nothing of the format: blank ones, and most comments.
+_SILENT = re.compile(r"\s*\Z|#(?! newdoc)")
+# Tried in turn on the first other line.
 _FIRST_LINES = {
     "jsonl": re.compile(r'\s*\{.*"relations"\s*:'),
     "conll16": re.compile(r'\s*\{.*"(DocID|Arg1)"\s*:'),
     "disrpt": re.compile(r'\s*"?doc\b.*\bunit1_toks\b'),
-    "conllu": re.compile(r"\d+(-\d+|\.\d+)?(\t[^\t]*){9}"),
+    "conllu": re.compile(r"# newdoc|\d+(-\d+|\.\d+)?(\t[^\t]*){9}"),
     "pdtb": re.compile(r"\w[\w ]*(\|[^|]*){20}"),
 }
 # A damaged file goes to the reader that its name suggests, which can say what is wrong with it.
@@ -105,9 +107,7 @@ def _is_docbin(path: Path) -> bool:
 
 
 def _first_line(path: Path) -> tuple[int, str]:
-    lines = (
-        (number, line) for number, line in numbered_lines(path) if line.strip() and not line.startswith("#")
-    )
+    lines = ((number, line) for number, line in numbered_lines(path) if not _SILENT.match(line))
     return next(lines, (1, ""))
 
 

@@ -45,7 +45,7 @@ def read_corpus(
 def _documents(path: Path, split: str | None, texts: Path | None) -> Iterator[Document]:
     first_seen: dict[str, Path] = {}
     for format, source in find_sources(path, texts):
-        named = split_in_name(path.absolute().name / source.relative_to(path))
+        named = split_in_name(path.absolute().name if source == path else str(source.relative_to(path)))
         for document in _read(format, source, split, texts):
             if split is None or is_in_split(document, split, named):
                 if (first := first_seen.setdefault(document.id, source)) != source:

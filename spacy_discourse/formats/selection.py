@@ -3,7 +3,6 @@
 import re
 import warnings
 from collections.abc import Iterable
-from pathlib import Path
 
 from ..document import Document
 from ..errors import DiscourseError
@@ -14,9 +13,9 @@ _SECTIONS = {"train": "02-21", "dev": "22", "test": "23"}
 _SECTION_LIST = re.compile(r"\d\d?(-\d\d?)?(,\d\d?(-\d\d?)?)*")
 
 
-def split_in_name(path: Path) -> str | None:
+def split_in_name(name: str) -> str | None:
     """The split that a name like `eng.pdtb.gum_dev.rels` or `train/part.jsonl` shows."""
-    words = re.findall("[a-z]+", str(path).lower())
+    words = re.findall("[a-z]+", name.lower())
     return next((word for word in reversed(words) if word in _SECTIONS), None)
 
 
