@@ -8,6 +8,7 @@ from ..scoring.discourse import LEVELS
 from ..scoring.paths import score_paths
 from ..scoring.report import GROUPS
 from ..tables import TABLE_FORMATS, render_tables
+from .corpus_arguments import add_corpus_arguments
 
 _MODES = """\
 By default every relation counts once, and matches are one to one. --official
@@ -44,9 +45,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="how many levels of a sense to compare (default: 3)",
     )
     parser.add_argument(
-        "--split", help="the gold split of a GUM checkout (default: the one with the system's documents)"
-    )
-    parser.add_argument(
         "--senses",
         choices=[*GROUPS, "none"],
         default="all",
@@ -59,16 +57,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     output.add_argument(
         "--json", action="store_true", help="print {group: {measure: [P, R, F1]}} as fractions"
     )
+    add_corpus_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
+    choice = {name: getattr(args, name) for name in ("split", "genres", "exclude_genres", "texts")}
     scores = score_paths(
-        args.gold,
-        args.system,
-        split=args.split,
-        level=args.level,
-        official=args.official,
-        partial=args.partial,
+        args.gold, args.system, choice, level=args.level, official=args.official, partial=args.partial
     )
     if args.json:
         print(json.dumps(scores.to_json()))

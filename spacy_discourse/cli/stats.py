@@ -4,17 +4,18 @@ import argparse
 import json
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from ..document import Document
 from ..files import file_ids
-from ..formats import read_corpus
 from ..pipeline.loading import FALLBACK_PIPELINE, load_base
 from ..scoring.corpus_stats import corpus_tables
 from ..scoring.discourse import LEVELS
 from ..scoring.frequencies import frequency_tables
-from ..scoring.layout import segmented
+from ..scoring.layout import segmented_by
 from ..tables import TABLE_FORMATS, Table, render_tables
+from .corpus_arguments import add_corpus_arguments, read_chosen
 
 Corpora = list[tuple[str, list[Document]]]
 
@@ -27,7 +28,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="corpus: the paper's Tables 1, 3, 4 and 7, a column for each path or split. frequencies: types, "
         "senses and connectives per document and per 1,000 words (the default if relations have scores)",
     )
-    parser.add_argument("--split", help="only this split of a GUM checkout, such as dev")
     parser.add_argument(
         "--level",
         type=int,
@@ -44,19 +44,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     output = parser.add_mutually_exclusive_group()
     output.add_argument("--format", choices=[*TABLE_FORMATS, "json"], default="text", help="(default: text)")
     output.add_argument("--json", dest="format", action="store_const", const="json", help="--format json")
+    add_corpus_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     corpora = [
-        (name, read_corpus(path, split=args.split))
-        for name, path in zip(_names(args.paths), args.paths, strict=True)
+        (name, read_chosen(path, args)) for name, path in zip(_names(args.paths), args.paths, strict=True)
     ]
-    nlp = load_base(args.pipeline)
+    segmented = partial(segmented_by, load_base(args.pipeline))
     if args.report == "frequencies" or (args.report is None and _is_parsed(corpora)):
-        tables = frequency_tables(segmented(_all_documents(corpora), nlp), args.level)
+        tables = frequency_tables(map(segmented, _all_documents(corpora)), args.level)
         stacked = _stack(tables, "Document")
     else:
-        tables = corpus_tables([(name, segmented(documents, nlp)) for name, documents in _by_split(corpora)])
+        tables = corpus_tables([(name, map(segmented, documents)) for name, documents in _by_split(corpora)])
         stacked = _stack(tables, "Table", "Row")
     if args.format == "json":
         print(json.dumps(stacked.to_json()))

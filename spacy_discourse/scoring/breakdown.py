@@ -7,10 +7,11 @@ from itertools import pairwise
 from statistics import fmean
 
 from ..document import Document
+from ..formats.segments import segmented
 from ..records import Record, part_text
 from ..tables import Cell, Table, percent
 from .heads import head_positions
-from .layout import DISTANCES, Layout, distance_name, segmented
+from .layout import DISTANCES, Layout, distance_name
 from .summary import ARGUMENTS, FULL, Pair, normalized_pairs, true_relations
 
 THRESHOLDS = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
@@ -108,7 +109,7 @@ def _recall_table(
 ) -> Table:
     """Groups that no gold relation belongs to are left out."""
     outcomes: dict[str, list[tuple[bool, bool]]] = {name: [] for name in ("All", *order)}
-    for document, pair in zip(segmented(gold), normalized_pairs(gold, system), strict=True):
+    for document, pair in zip(map(segmented, gold), normalized_pairs(gold, system), strict=True):
         layout = Layout(document)
         full = set(FULL.match(*pair))
         arguments = _argument_matches(*pair, full)

@@ -1,14 +1,13 @@
 """Where a document's relations lie among its sentences and paragraphs."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise, product
 
-import spacy
 from spacy.language import Language
 from spacy.pipeline import Sentencizer
 
+from ..conversion import first_tokens
 from ..document import Document
 from ..records import Offsets, Record
 from ..text import paragraph_breaks
@@ -21,7 +20,7 @@ def distance_name(distance: int) -> str:
 
 
 class Layout:
-    """Sentences are numbered from 0. The document has tokens and sentences: see `segmented`."""
+    """Sentences are numbered from 0. The document has tokens and sentences."""
 
     def __init__(self, document: Document) -> None:
         self._text = document.text
@@ -62,29 +61,19 @@ class Layout:
         return max(0, bisect_right(self._starts, offset) - 1)
 
 
-def segmented(documents: Iterable[Document], nlp: Language | None = None) -> Iterator[Document]:
-    """The documents, with tokens and sentences from `nlp` (default: blank English) where they have none."""
-    for document in documents:
-        if document.tokens is None or document.sentence_starts is None:
-            nlp = nlp or spacy.blank("en")
-            found, starts = _segment(document.text, nlp)
-            tokens = found if document.tokens is None else document.tokens
-            ends = [end for _, end in tokens]
-            indices = sorted({bisect_right(ends, start) for start in starts} - {len(tokens)})
-            document = replace(document, tokens=tokens, sentence_starts=indices)
-        yield document
+def segmented_by(nlp: Language, document: Document) -> Document:
+    """The Document with its own tokens and sentences, or else with those of a pipeline.
 
-
-def _segment(text: str, nlp: Language) -> tuple[list[tuple[int, int]], list[int]]:
-    """The tokens, and the first character of each sentence. A paragraph break always ends a sentence."""
+    It reads a paragraph at a time, so a paragraph break always ends a sentence.
+    """
+    if document.sentence_starts:
+        return document
     tokens, starts = [], []
-    sentencizer = Sentencizer()
-    for start, end in pairwise([0, *paragraph_breaks(text), len(text)]):
-        doc = nlp.tokenizer(text[start:end])
-        if len(doc.text) <= nlp.max_length:
-            doc = nlp(doc)
-        for sentence in (doc if doc.has_annotation("SENT_START") else sentencizer(doc)).sents:
-            words = [(start + t.idx, start + t.idx + len(t)) for t in sentence if not t.is_space]
-            starts += [first for first, _ in words[:1]]
-            tokens += words
-    return tokens, starts
+    for start, end in pairwise([0, *paragraph_breaks(document.text), len(document.text)]):
+        doc = nlp.tokenizer(document.text[start:end])
+        doc = nlp(doc) if end - start <= nlp.max_length else doc
+        doc = doc if doc.has_annotation("SENT_START") else Sentencizer()(doc)
+        tokens += [(start + token.idx, start + token.idx + len(token)) for token in doc if not token.is_space]
+        starts += [start + sentence.start_char for sentence in doc.sents]
+    tokens = document.tokens or tokens
+    return replace(document, tokens=tokens, sentence_starts=first_tokens(tokens, starts))

@@ -1,13 +1,14 @@
 """From the character offsets of Documents to the token numbers that the scorer compares."""
 
 import re
-from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from itertools import pairwise
 
 from ..document import Document
+from ..formats.tokens import indices_of
 from ..records import PARTS, Offsets
 from .heads import head_positions
-from .items import NO_SENSE, Item, Tokens
+from .items import NO_SENSE, Item
 from .summary import true_relations
 from .texts import Ruler, is_visible
 
@@ -22,16 +23,15 @@ def number_pair(gold: Document, system: Document, punctuation: bool) -> tuple[li
     for document, ruler in (gold, gold_ruler), (system, system_ruler):
         parts = (getattr(record, part) for record in document.relations for part in PARTS)
         edges.update(edge for offsets in parts for span in ruler.ranges(offsets) for edge in span)
-    cuts = sorted(edges)
-    ends = cuts[1:]
+    pieces = list(pairwise(sorted(edges)))
     counted = "".join(filter(counts, gold.text))
 
     def items(document: Document, ruler: Ruler) -> list[Item]:
         return _items(
             gold.id,
             document,
-            lambda offsets: _numbers(ruler.ranges(offsets), cuts, ends),
-            lambda token: counted[cuts[token] : ends[token]],
+            lambda offsets: indices_of(ruler.ranges(offsets), pieces),
+            lambda token: counted[slice(*pieces[token])],
         )
 
     return items(gold, gold_ruler), items(system, system_ruler)
@@ -39,12 +39,12 @@ def number_pair(gold: Document, system: Document, punctuation: bool) -> tuple[li
 
 def number_own_tokens(document: Document) -> list[Item]:
     """A document in its own token numbers, to compare with a file that has nothing else."""
-    starts, ends = ([token[side] for token in _tokens(document)] for side in (0, 1))
+    tokens = _tokens(document)
     return _items(
         document.id,
         document,
-        lambda offsets: _numbers(offsets, starts, ends),
-        lambda token: document.text[starts[token] : ends[token]],
+        lambda offsets: indices_of(offsets, tokens),
+        lambda token: document.text[slice(*tokens[token])],
     )
 
 
@@ -52,17 +52,12 @@ def _tokens(document: Document) -> list[tuple[int, int]]:
     return document.tokens or [match.span() for match in WORD_OR_MARK.finditer(document.text)]
 
 
-def _numbers(offsets: Offsets, starts: Sequence[int], ends: Sequence[int]) -> Tokens:
-    covered = (range(bisect_right(ends, start), bisect_left(starts, end)) for start, end in offsets)
-    return tuple(sorted(set().union(*covered)))
-
-
 def _items(
-    id: str, document: Document, numbers: Callable[[Offsets], Tokens], word: Callable[[int], str]
+    id: str, document: Document, numbers: Callable[[Offsets], list[int]], word: Callable[[int], str]
 ) -> list[Item]:
     items = []
     for record in true_relations(document.relations):
-        connective, arg1, arg2 = (numbers(getattr(record, part)) for part in PARTS)
+        connective, arg1, arg2 = (tuple(numbers(getattr(record, part))) for part in PARTS)
         head = tuple(connective[i] for i in head_positions([word(token) for token in connective]))
         items.append(
             Item(id, record.type == "Explicit", record.senses or (NO_SENSE,), connective, head, arg1, arg2)

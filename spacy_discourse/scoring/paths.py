@@ -1,65 +1,92 @@
 """Scoring two files or folders, whichever formats they are in."""
 
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ..document import Document
 from ..errors import DiscourseError, file_error
 from ..formats import read_corpus
+from ..formats.conll16 import PARSES_NAMES
 from .discourse import in_task_senses, score_documents, score_items
 from .numbering import number_own_tokens
 from .relation_file import RelationFile, is_relation_file, read_relation_file
 from .report import DiscourseScores
 from .texts import name_some
 
+Options = Mapping[str, Any]
 
-def score_paths(gold: Path, system: Path, *, split: str | None = None, **options: Any) -> DiscourseScores:
-    """`split` chooses among the gold documents. The options are those of `score_documents`."""
-    if is_relation_file(gold) != is_relation_file(system):
-        placed = _its_folder(gold), _its_folder(system)
-        if not any(map(is_relation_file, placed)):
-            gold, system = placed
-    if is_relation_file(gold) or is_relation_file(system):
-        return _score_numbers(gold, system, split, options)
-    system_documents = read_corpus(system)
-    gold_documents = _read_split(gold, split, {document.id for document in system_documents})
+
+def score_paths(gold: Path, system: Path, choice: Options, **options: Any) -> DiscourseScores:
+    """`choice` holds the arguments that `read_corpus` gets for the gold data, if any.
+
+    The options are those of `score_documents`.
+    """
+    choice = {name: value for name, value in choice.items() if value is not None}
+    if _is_bare(gold, system) or _is_bare(system, gold):
+        return _score_numbers(gold, system, choice, options)
+    system_documents = _read_system(system, choice.get("texts"))
+    gold_documents = _read_gold(gold, choice, {document.id for document in system_documents})
+    if _narrows(choice):
+        chosen = {document.id for document in gold_documents}
+        system_documents = [document for document in system_documents if document.id in chosen]
     try:
         return score_documents(gold_documents, system_documents, **options)
     except DiscourseError as error:
         raise DiscourseError(f"{gold} and {system}: {error}") from error
 
 
-def _its_folder(path: Path) -> Path:
-    """A CoNLL-2016 folder's own relations can be placed in its text."""
-    return path.parent if path.name == "relations.json" and path.with_name("parses.json").exists() else path
+def _is_bare(path: Path, other: Path) -> bool:
+    """A relation file is placed in the text of the parses beside it only to meet a corpus from elsewhere."""
+    if not is_relation_file(path):
+        return False
+    has_parses = any(path.with_name(name).is_file() for name in PARSES_NAMES)
+    return not has_parses or is_relation_file(other) or other.resolve() == path.parent.resolve()
 
 
-def _read_split(path: Path, split: str | None, ids: Collection[str]) -> list[Document]:
-    """Without `split`, a corpus of several splits gives those that hold the documents `ids`."""
-    documents = read_corpus(path, split=split)
-    splits = [document.meta.get("split") for document in documents if document.id in ids]
-    return [document for document in documents if not splits or document.meta.get("split") in splits]
+def _narrows(choice: Options) -> bool:
+    return any(name != "texts" for name in choice)
 
 
-def _score_numbers(gold: Path, system: Path, split: str | None, options: dict[str, Any]) -> DiscourseScores:
-    system_relations = _relation_file(system)
-    gold_relations = _relation_file(gold) if split is None else None
+def _read_system(path: Path, texts: Path | None) -> list[Document]:
+    """Output that comes without texts of its own points into the gold data's."""
+    try:
+        return read_corpus(path)
+    except DiscourseError:
+        if texts is None:
+            raise
+        return read_corpus(path, texts=texts)
+
+
+def _read_gold(path: Path, choice: Options, ids: Collection[str]) -> list[Document]:
+    """A corpus of several splits gives those that hold the system's documents, `ids`."""
+    documents = read_corpus(path, **choice)
+    splits = {str(document.meta.get("split")) for document in documents if document.id in ids}
+    return [document for document in documents if not splits or str(document.meta.get("split")) in splits]
+
+
+def _score_numbers(gold: Path, system: Path, choice: Options, options: Options) -> DiscourseScores:
+    gold_relations, system_relations = _relation_file(gold), _relation_file(system)
     if system_relations:
         system_file = read_relation_file(system_relations)
     else:
-        system_file = _numbered(read_corpus(system), system, gold)
-    if gold_relations:
+        system_file = _numbered(_read_system(system, choice.get("texts")), system, gold)
+    if gold_relations and not _narrows(choice):
         gold_file = read_relation_file(gold_relations)
     else:
-        ids = {item.document for item in system_file.items}
-        gold_file = _numbered(_read_split(gold, split, ids), gold, system)
+        documents = _read_gold(gold, choice, {item.document for item in system_file.items})
+        gold_file = _numbered(documents, gold, system)
+        if _narrows(choice):
+            chosen = {document.id for document in documents}
+            system_file.items = [item for item in system_file.items if item.document in chosen]
     _warn_of_mismatch(gold_file, system_file, system)
     sides = [gold_file.items, system_file.items]
     if options.get("official") and not (gold_relations and system_relations):
         sides = [in_task_senses(items) for items in sides]
-    return score_items(*sides, **options)
+    scores = score_items(*sides, **options)
+    return replace(scores, method=f"{scores.method}, by token numbers")
 
 
 def _relation_file(path: Path) -> Path | None:

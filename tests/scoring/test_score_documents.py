@@ -10,10 +10,10 @@ from spacy_discourse import DiscourseError
 from spacy_discourse.cli import main
 from spacy_discourse.conversion import to_doc
 from spacy_discourse.formats import write_corpus
+from spacy_discourse.formats.segments import segmented
 from spacy_discourse.records import Record
 from spacy_discourse.scoring.discourse import score_documents
 from spacy_discourse.scoring.examples import score_examples
-from spacy_discourse.scoring.layout import segmented
 from spacy_discourse.scoring.summary import judge, summarize
 
 GOLD = "[1 We can't stay,] [c partly because] [2 the roof leaks.]"
@@ -32,9 +32,7 @@ def test_punctuation_counts_only_in_official_mode():
 
 @pytest.mark.parametrize("official", [False, True])
 def test_spacing_tokens_and_cuts_into_spans_change_nothing(official):
-    (tokenized,) = segmented(
-        [document("[1 We ca] [1 n’t stay ,]\r\n[c partly  because] [2 the roof leaks .]")]
-    )
+    tokenized = segmented(document("[1 We ca] [1 n’t stay ,]\r\n[c partly  because] [2 the roof leaks .]"))
     assert f1(document(GOLD), tokenized, official=official) == 1
     assert f1(tokenized, document(GOLD), official=official) == 1
 

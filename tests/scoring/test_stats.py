@@ -4,11 +4,12 @@ import json
 from dataclasses import replace
 
 import pytest
+import spacy
 from markup import document
 
 from spacy_discourse.cli import main
 from spacy_discourse.formats import write_corpus
-from spacy_discourse.scoring.layout import segmented
+from spacy_discourse.scoring.layout import segmented_by
 
 CORPUS = [
     "[1 We left] [c because] [2 it rained].",
@@ -95,5 +96,14 @@ def test_a_corpus_can_be_counted_like_parsed_output(stats):
 
 def test_given_tokens_are_kept_when_sentences_are_found():
     tokens = [(0, 9), (10, 12), (13, 18)]
-    (found,) = segmented([replace(document("It broke. We left."), tokens=tokens)])
+    found = segmented_by(spacy.blank("en"), replace(document("It broke. We left."), tokens=tokens))
     assert (found.tokens, found.sentence_starts) == (tokens, [0, 1])
+
+
+def test_the_pipeline_decides_where_sentences_end(stats, tmp_path):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sentencizer", config={"punct_chars": [";"]})
+    nlp.to_disk(tmp_path / "pipeline")
+    corpora = {"news": [document("[1 We left;] [2 it rained;] Ada stayed.")]}
+    assert "size,Sentences,1" in stats(corpora, "--format", "csv")
+    assert "size,Sentences,3" in stats(corpora, "--format", "csv", "--pipeline", str(tmp_path / "pipeline"))
