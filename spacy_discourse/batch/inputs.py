@@ -129,7 +129,17 @@ class Reader:
         return "csv" if source.path is None and self._fields != Fields() else "text"
 
 
+def with_unique_ids(documents: Iterator[Document], report: Report) -> Iterator[Document]:
+    seen = set()
+    for document in documents:
+        if document.id in seen:
+            report(DiscourseError(f"document {document.id}: this format cannot hold a second one of that id"))
+        else:
+            seen.add(document.id)
+            yield document
+
+
 def _open(source: Source) -> io.BufferedReader:
     if source.path is None:
-        return io.BufferedReader(sys.stdin.buffer)  # type: ignore[type-var]
+        return io.BufferedReader(sys.stdin.buffer)  # type: ignore[arg-type]
     return source.path.open("rb")

@@ -50,8 +50,9 @@ def _add_words(whole: Document, parse: Document, piece: Piece, cleaned: CleanTex
     whole.tokens += cleaned.to_original(
         tuple((max(tokens[i][0], piece.start), min(tokens[i][1], piece.end)) for i in own)
     )
-    starts = sorted({first, *(parse.sentence_starts or ())})
-    whole.sentence_starts = (whole.sentence_starts or []) + [i + shift for i in starts if i in own]
+    if parse.sentence_starts is not None:
+        whole.sentence_starts = whole.sentence_starts or []
+        whole.sentence_starts += [i + shift for i in sorted({first, *parse.sentence_starts}) if i in own]
     if parse.tags is not None:
         whole.tags = whole.tags or []
         whole.tags += parse.tags[own.start : own.stop]

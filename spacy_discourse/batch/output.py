@@ -12,12 +12,12 @@ from typing import Any
 from ..document import Document
 from ..errors import DiscourseError, file_error
 from ..files import atomic_path, is_same_file
-from ..formats import read_corpus
+from ..formats import jsonl
 from .inputs import Source
 from .journal import JOURNAL_NAME, START_AFRESH, open_journal
 from .run import Run
 from .shards import SHARD_PATTERN, Shards
-from .writers import WRITERS, Writer
+from .writers import WRITERS, Writer, find_writer
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Output:
     def choose(cls, name: str | None, format: str | None) -> "Output":
         """A new name without an extension is a folder. A file's extension gives the default format."""
         if name is None or name == "-":
-            writer = WRITERS[format or "listing"]
+            writer = find_writer(format or "listing")
             if writer.to_stream is None:
                 kind = "folder" if writer.suffix is None else "file or folder"
                 raise DiscourseError(f"--format {writer.name} writes to a {kind}: name it with -o")
@@ -39,7 +39,7 @@ class Output:
         path = Path(name)
         is_folder = path.is_dir() if path.exists() else name.endswith(("/", os.sep)) or not path.suffix
         by_suffix = (writer.name for writer in WRITERS.values() if writer.suffix == path.suffix.lower())
-        writer = WRITERS[format or ("jsonl" if is_folder else next(by_suffix, "jsonl"))]
+        writer = find_writer(format or ("jsonl" if is_folder else next(by_suffix, "jsonl")))
         if writer.suffix is None and path.exists() and not is_folder:
             raise file_error(path, f"this is a file, but --format {writer.name} writes a folder")
         return cls(writer, path, is_folder or writer.suffix is None)
@@ -107,6 +107,6 @@ class Output:
             shards = Shards(folder / ".shards", "", WRITERS["jsonl"].to_path, journal, size)
             shards.folder.mkdir(exist_ok=True)
             shards.fill(documents, run)
-            paths = [shards.path(number) for number, entry in sorted(journal.entries.items()) if entry.bytes]
-            self.writer.to_path(chain.from_iterable(map(read_corpus, paths)), folder)
+            paths = [shards.path(number) for number in sorted(journal.entries)]
+            self.writer.to_path(chain.from_iterable(map(jsonl.read, paths)), folder)
             shutil.rmtree(shards.folder)

@@ -14,7 +14,6 @@ from ..relation import get_records
 from ..text import CleanText, clean
 from .joining import join
 from .pieces import Piece, cut
-from .sentences import mark_sentences
 from .streams import map_groups
 
 Outcome = Document | DiscourseError
@@ -71,7 +70,4 @@ def _prepare(text: str, paragraphs: str) -> tuple[CleanText, list[Piece]]:
 def _to_document(doc: Doc, text: str, with_words: bool) -> Document:
     if doc.text.rstrip() != text:
         raise DiscourseError("the pipeline changed the text, so its offsets do not fit the text as given")
-    if not with_words:
-        return Document("", text, get_records(doc) or [])
-    mark_sentences(doc)
-    return from_doc(doc)
+    return from_doc(doc) if with_words else Document("", text, get_records(doc) or [])

@@ -75,7 +75,7 @@ def _find(names: Iterable[str], wanted: str) -> str | None:
 def _to_document(row: dict[str, Any], fields: Fields, default_id: str) -> Document | str:
     id_field, text_field = _find(row, fields.id or "id"), _find(row, fields.text)
     given_id = None if id_field is None else row[id_field]
-    id = default_id if given_id is None or given_id == "" else _as_id(given_id)
+    id = default_id if given_id is None or not str(given_id).strip() else _as_id(given_id)
     if text_field is None or (fields.id is not None and id_field is None):
         return f"document {id}: {_missing_field(list(row), fields)}"
     if not isinstance(row[text_field], str):

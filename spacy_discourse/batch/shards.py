@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count, islice
@@ -17,6 +18,8 @@ from .streams import map_groups, take
 SHARD_DOCUMENTS = 1000
 SHARD_CHARACTERS = 1_000_000
 SHARD_PATTERN = "part-[0-9][0-9][0-9][0-9][0-9][0-9]*"
+# One fixed name, so that the next run replaces what a killed one left.
+_SCRATCH = ".partial"
 
 
 @dataclass
@@ -32,6 +35,8 @@ class Shards:
 
     def fill(self, documents: Iterator[Document], run: Run) -> None:
         """Write each shard that is not there yet."""
+        for leftover in self.folder.glob(f".{_SCRATCH}.*"):  # From a corpus writer that was killed.
+            shutil.rmtree(leftover, ignore_errors=True)
         for (number, digest), outcomes in map_groups(self._unfinished(documents, run), run.parse):
             self._save(list(run.successes(outcomes)), number)
             failures = [str(outcome) for outcome in outcomes if isinstance(outcome, DiscourseError)]
@@ -66,8 +71,7 @@ class Shards:
         return path.is_file() and path.stat().st_size == entry.bytes
 
     def _save(self, documents: Sequence[Document], number: int) -> None:
-        # One fixed name, so that a killed run leaves nothing that the next one does not replace.
-        scratch = self.folder / ".partial"
+        scratch = self.folder / _SCRATCH
         try:
             self.write(documents, scratch)
             with scratch.open("r+b") as file:

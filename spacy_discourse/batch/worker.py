@@ -14,7 +14,7 @@ from ..pipeline.loading import load_pipeline
 from .parsing import Outcome, run_pipeline
 
 # spaCy keeps every word that it has seen. Loading it afresh after so many keeps memory flat.
-MOST_NEW_STRINGS = 200_000
+MOST_NEW_STRINGS = 100_000
 
 # The outcome for each text, and the warnings that were raised on the way.
 BatchResult = tuple[list[Outcome], list[str]]

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -10,7 +11,12 @@ from typing import TextIO
 
 from ..display import csv, html, listing
 from ..document import Document
+from ..errors import DiscourseError
 from ..formats import jsonl, write_corpus
+from ..formats.writing import FORMATS, format_name
+
+# JSON allows these raw, but readers such as `str.splitlines` would end the line there.
+_LINE_BREAK = re.compile("[\x85\u2028\u2029]")
 
 
 @dataclass(frozen=True)
@@ -20,6 +26,10 @@ class Writer:
     suffix: str | None
     # None for a corpus format, which holds tokens and sentences too, and needs a path.
     to_stream: Callable[[Iterable[Document], TextIO], None] | None = None
+
+    @property
+    def needs_unique_ids(self) -> bool:
+        return self.name in FORMATS and FORMATS[self.name].needs_unique_ids
 
     def to_path(self, documents: Iterable[Document], path: Path) -> None:
         if self.to_stream is None:
@@ -37,7 +47,9 @@ class Writer:
 
 
 def _write_jsonl(documents: Iterable[Document], stream: TextIO) -> None:
-    stream.writelines(json.dumps(jsonl.to_json(d), ensure_ascii=False) + "\n" for d in documents)
+    for document in documents:
+        line = json.dumps(jsonl.to_json(document), ensure_ascii=False)
+        stream.write(_LINE_BREAK.sub(lambda found: f"\\u{ord(found[0]):04x}", line) + "\n")
 
 
 WRITERS = {
@@ -49,8 +61,15 @@ WRITERS = {
         Writer("html", ".html", html.write),
         Writer("docbin", ".spacy"),
         Writer("conllu", ".conllu"),
-        Writer("conll16", None),
-        Writer("pdtb", None),
-        Writer("disrpt", None),
+        Writer("conll16-output", ".output.json"),
+        *(Writer(name, None) for name, format in FORMATS.items() if format.is_folder),
     )
 }
+
+
+def find_writer(name: str) -> Writer:
+    """By a format's name, or by any other that `convert` knows it by."""
+    try:
+        return WRITERS.get(name.lower()) or WRITERS[format_name(name)]
+    except DiscourseError as error:
+        raise DiscourseError(f"--format is one of {', '.join(WRITERS)}: got {name!r}") from error

@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager
 from itertools import chain
 
 from ..batch import pools
-from ..batch.inputs import INPUT_FORMATS, Reader, find_sources
+from ..batch.inputs import INPUT_FORMATS, Reader, find_sources, with_unique_ids
 from ..batch.output import Output
 from ..batch.rows import Fields
 from ..batch.run import Failures, Run, progress_bar
@@ -67,7 +67,7 @@ def _add_parser_arguments(add: AddArgument) -> None:
 
 
 def _add_output_arguments(add: AddArgument) -> None:
-    add("--format", choices=WRITERS, help="default: listing; with -o, by its extension, or else jsonl")
+    add("--format", help=f"{', '.join(WRITERS)} (default: listing; with -o, by its extension, or else jsonl)")
     add(
         "-o",
         "--output",
@@ -90,7 +90,7 @@ def run(args: argparse.Namespace) -> int:
     sources = find_sources(args.paths, failures, output.is_own)
     output.protect(args.paths, sources)
     reader = Reader(sources, args.input_format, Fields(args.text_field, args.id_field), failures)
-    documents = iter(reader)
+    documents = with_unique_ids(iter(reader), failures) if output.writer.needs_unique_ids else iter(reader)
     first = next(documents, None)  # Bad input is refused before anything slow starts.
     if first is None:
         if not failures.count:
