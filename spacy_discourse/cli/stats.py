@@ -88,7 +88,7 @@ def _by_split(corpora: Corpora) -> Corpora:
         splits: dict[str, list[Document]] = {}
         for document in sorted(documents, key=lambda document: document.meta.get("split") != "train"):
             split = document.meta.get("split")
-            label = name if not split else f"{split}" if len(corpora) == 1 else f"{name} {split}"
+            label = name if split in (None, name) else f"{split}" if len(corpora) == 1 else f"{name} {split}"
             splits.setdefault(label, []).append(document)
         columns += splits.items() or [(name, [])]
     return columns
