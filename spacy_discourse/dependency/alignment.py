@@ -30,18 +30,14 @@ class Layout:
 
     def __init__(self, treebank: Treebank, surface: bool = True) -> None:
         self.treebank = treebank
-        self.words = np.flatnonzero(treebank.visible)
-        pieces = treebank.forms
-        in_multiword = np.zeros(len(treebank), dtype=bool)
-        if surface and len(treebank.multiwords.starts):
-            pieces, in_multiword = _surface(treebank)
-        self.pieces = pieces.take(self.words).map(lambda form: "".join(form.split()))
-        if not surface:
-            self.pieces = self.pieces.map(str.casefold)
-        self.in_multiword = in_multiword[self.words]
-        lengths = self.pieces.numbers(len)
-        self.ends = np.cumsum(lengths)
-        self.starts = np.maximum.accumulate(np.where(lengths > 0, self.ends - lengths, 0))
+        self.words = np.flatnonzero(treebank.visible).astype(np.int32)
+        pieces, in_multiword = _surface(treebank) if surface else _caseless_words(treebank)
+        pieces = pieces.take(treebank.visible).map(_without_spaces)
+        self.text = pieces.join()
+        self.in_multiword = in_multiword[treebank.visible]
+        lengths = pieces.numbers(len)
+        self.ends = np.cumsum(lengths, dtype=np.int32)
+        self.starts = np.maximum.accumulate((self.ends - lengths) * (lengths > 0))
 
     def __len__(self) -> int:
         return len(self.words)
@@ -50,7 +46,7 @@ class Layout:
         return self.words.take(np.searchsorted(self.ends, offsets, side="right"), mode="clip")
 
     def lower_forms(self, start: int, end: int) -> list[str]:
-        return ["".join(self.treebank.forms[word].split()).lower() for word in self.words[start:end]]
+        return [_without_spaces(self.treebank.forms[word]).lower() for word in self.words[start:end]]
 
 
 def _surface(treebank: Treebank) -> tuple[Column, np.ndarray]:
@@ -59,11 +55,15 @@ def _surface(treebank: Treebank) -> tuple[Column, np.ndarray]:
     edges = np.zeros(len(treebank) + 1, dtype=np.int8)
     edges[multiwords.starts] += 1
     edges[multiwords.ends] -= 1
-    in_multiword = np.cumsum(edges[:-1]) > 0
+    in_multiword = np.cumsum(edges[:-1], dtype=np.int8) > 0
     values = [*forms.values, *multiwords.forms.values, ""]
-    codes = np.where(in_multiword, len(values) - 1, forms.codes)
-    codes[multiwords.starts] = len(forms.values) + multiwords.forms.codes
+    codes = np.where(in_multiword, len(values) - 1, forms.codes.astype(np.int32))
+    codes[multiwords.starts] = len(forms.values) + multiwords.forms.codes.astype(np.int32)
     return Column(codes, values), in_multiword
+
+
+def _caseless_words(treebank: Treebank) -> tuple[Column, np.ndarray]:
+    return treebank.forms.map(str.casefold), np.zeros(len(treebank), dtype=bool)
 
 
 def align(gold: Treebank, system: Treebank, convention: Convention) -> Alignment:
@@ -77,10 +77,9 @@ def align(gold: Treebank, system: Treebank, convention: Convention) -> Alignment
         by_surface = convention.alignment == "ud"
         gold_layout, system_layout = Layout(gold, by_surface), Layout(system, by_surface)
         _check_same_text(gold_layout, system_layout)
-        match = _match_spans if by_surface else _match_containing
-        partners = match(gold_layout, system_layout)
-        to_gold[system_layout.words] = np.where(partners < 0, UNALIGNED, gold_layout.words[partners.clip(0)])
-        sentences[system_layout.words] = gold.sentences[gold_layout.word_at(system_layout.starts)]
+        partners = (_match_spans if by_surface else _match_containing)(gold_layout, system_layout)
+        to_gold[system.visible] = np.where(partners < 0, UNALIGNED, gold_layout.words[partners])
+        sentences[system.visible] = gold.sentences[gold_layout.word_at(system_layout.starts)]
     _align_whitespace(gold, system, to_gold)
     return Alignment(to_gold, sentences)
 
@@ -110,13 +109,12 @@ def _check_same_words(gold: Treebank, system: Treebank) -> None:
 
 
 def _check_same_text(gold: Layout, system: Layout) -> None:
-    gold_text, system_text = gold.pieces.join(), system.pieces.join()
-    if gold_text == system_text:
+    if gold.text == system.text:
         return
-    offset = len(commonprefix([gold_text, system_text]))  # noqa: RUF071 (these are not paths)
+    offset = len(commonprefix([gold.text, system.text]))  # noqa: RUF071 (these are not paths)
     found, wanted = (
         repr(text[offset : offset + 20]) if offset < len(text) else "the end of the text"
-        for text in (system_text, gold_text)
+        for text in (system.text, gold.text)
     )
     gold_place = gold.treebank.place(int(gold.word_at(offset)))
     cause = f"the texts differ: here is {found}, and in {gold_place} is {wanted}"
@@ -131,14 +129,14 @@ def _match_containing(gold: Layout, system: Layout) -> np.ndarray:
 
 def _match_spans(gold: Layout, system: Layout) -> np.ndarray:
     """The 2018 shared task's rule: equal spans match, and around multiword tokens equal forms do."""
-    partners = np.full(len(system), -1)
+    partners = np.full(len(system), -1, dtype=np.int32)
     plain = np.ones(len(system), dtype=bool)
     for gold_from, gold_to, system_from, system_to in _multiword_regions(gold, system):
         plain[system_from:system_to] = False
         forms = gold.lower_forms(gold_from, gold_to), system.lower_forms(system_from, system_to)
         for g, s in _common_subsequence(*forms):
             partners[system_from + s] = gold_from + g
-    candidates = np.searchsorted(gold.ends, system.ends).clip(max=len(gold) - 1)
+    candidates = np.searchsorted(gold.ends, system.ends).astype(np.int32)
     plain &= (gold.starts[candidates] == system.starts) & (gold.ends[candidates] == system.ends)
     plain &= ~gold.in_multiword[candidates] & ~system.in_multiword
     return np.where(plain, candidates, partners)
@@ -214,8 +212,21 @@ def _common_subsequence(gold: list[str], system: list[str]) -> list[tuple[int, i
 
 
 def _align_whitespace(gold: Treebank, system: Treebank, to_gold: np.ndarray) -> None:
-    """A whitespace token never scores, but it may be a head. It matches one after the same gold word."""
-    for word in np.flatnonzero(~system.visible):
-        partner = to_gold[word - 1] + 1 if word else 0
-        if 0 <= partner < len(gold) and not gold.visible[partner]:
-            to_gold[word] = partner
+    """A whitespace token never scores, but it may be a head. It matches one at the same place in the text."""
+    if gold.visible.all() or system.visible.all():
+        return
+    in_gold = _whitespace(gold)
+    for place, word in _whitespace(system).items():
+        to_gold[word] = in_gold.get(place, UNALIGNED)
+
+
+def _whitespace(treebank: Treebank) -> dict[tuple[int, int], int]:
+    """The whitespace tokens, by their offset in the text and their order among those at that offset."""
+    words = np.flatnonzero(~treebank.visible)
+    offsets = np.cumsum(treebank.forms.map(_without_spaces).numbers(len))[words]
+    orders = np.arange(len(words)) - np.searchsorted(offsets, offsets)
+    return {(offset, order): int(word) for offset, order, word in zip(offsets, orders, words, strict=True)}
+
+
+def _without_spaces(form: str) -> str:
+    return "".join(form.split())

@@ -129,9 +129,12 @@ class _Rows:
 
     def _sentences(self, ids: Column, lines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each word's sentence, and its position there, from 1."""
-        is_first = np.diff(np.searchsorted(self.blank_lines, lines), prepend=-1) > 0
+        is_first = np.zeros(len(lines), dtype=bool)
+        after_blanks = np.searchsorted(lines, [0, *self.blank_lines])
+        is_first[after_blanks[after_blanks < len(lines)]] = True
         sentences = np.cumsum(is_first, dtype=np.int32) - 1
-        positions = np.arange(1, len(lines) + 1) - np.flatnonzero(is_first)[sentences]
+        starts = np.flatnonzero(is_first).astype(np.int32)
+        positions = np.arange(1, len(lines) + 1, dtype=np.int32) - starts[sentences]
         if (bad := first_true(ids.numbers(_number) != positions)) is not None:
             hint = ": a blank line must end each sentence" if ids[bad] == "1" else ""
             raise file_error(self.path, f"expected ID {positions[bad]}, not {ids[bad]}{hint}", lines[bad])
@@ -143,9 +146,12 @@ class _Rows:
         heads = column.numbers(_number)
         self._check(heads < 0, lines, column, "HEAD is a word's ID or 0, but here it is {!r}")
         self._check(
-            heads > np.bincount(sentences)[sentences], lines, column, "HEAD {} is outside the sentence"
+            heads > np.bincount(sentences).astype(np.int32)[sentences],
+            lines,
+            column,
+            "HEAD {} is outside the sentence",
         )
-        return np.where(heads == 0, ROOT, np.arange(len(heads)) - positions + heads).astype(np.int32)
+        return np.where(heads == 0, ROOT, np.arange(len(heads), dtype=np.int32) - positions + heads)
 
     def _spans(
         self, ranges: Column, range_lines: np.ndarray, lines: np.ndarray, positions: np.ndarray

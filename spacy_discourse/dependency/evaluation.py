@@ -1,7 +1,9 @@
 """From files or spaCy Examples to scores."""
 
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
@@ -61,6 +63,7 @@ def read_treebank(path: Path) -> Treebank:
         raise file_error(path, error.strerror or str(error)) from error
     if not treebank.visible.any():
         raise file_error(path, "there are no words in this file")
+    treebank = _composed(treebank)
     warn_about_trees(treebank)
     return treebank
 
@@ -77,6 +80,14 @@ def score(comparison: Comparison) -> Scores:
         tallies |= shared_task_tallies(comparison)
     lengths, scoring = gold.per_sentence(gold.visible), gold.per_sentence(comparison.gold_scoring)
     return Scores(comparison.convention, lengths, scoring, tallies)
+
+
+def _composed(treebank: Treebank) -> Treebank:
+    """In NFC, as CoNLL-U demands, so that words that look the same are the same."""
+    compose = partial(unicodedata.normalize, "NFC")
+    multiwords = replace(treebank.multiwords, forms=treebank.multiwords.forms.map(compose))
+    forms, lemmas = treebank.forms.map(compose), treebank.lemmas.map(compose)
+    return replace(treebank, forms=forms, lemmas=lemmas, multiwords=multiwords)
 
 
 def _caseless(treebank: Treebank) -> Treebank:

@@ -54,11 +54,23 @@ def _draw_corpora(figure: Any, corpora: Sequence[Corpus], styles: dict[str, dict
         if len(set(x)) > 2:
             ends = np.array([min(x), max(x)])
             axes.plot(ends, np.polyval(np.polyfit(x, y, 1), ends), color=styles[system]["color"], alpha=0.4)
-    names = axes.secondary_xaxis("top")
-    names.set_xticks(list(lengths.values()), list(lengths), rotation=90, fontsize="small")
+    ticks = _name_ticks(lengths)
+    axes.secondary_xaxis("top").set_xticks(list(ticks), list(ticks.values()), rotation=90, fontsize="small")
     axes.set_xlabel("Mean sentence length in words")
     _style(axes)
     return "LCM by the corpus's mean sentence length"
+
+
+def _name_ticks(lengths: dict[str, float]) -> dict[float, str]:
+    """The corpora's names by position. Names that would overlap share a tick, shortest sentences first."""
+    room = (max(lengths.values()) - min(lengths.values())) / 40
+    ticks: dict[float, str] = {}
+    for name, length in sorted(lengths.items(), key=lambda item: item[1]):
+        if ticks and length - max(ticks) <= room:
+            ticks[max(ticks)] += f", {name}"
+        else:
+            ticks[length] = name
+    return ticks
 
 
 def _draw_lengths(figure: Any, corpora: Sequence[Corpus], styles: dict[str, dict]) -> str:
@@ -72,7 +84,7 @@ def _draw_lengths(figure: Any, corpora: Sequence[Corpus], styles: dict[str, dict
             x = [LENGTH_BINS.index(row["length"]) for row in bins]
             axes.plot(x, [100 * row["LCM"] for row in bins], clip_on=False, **styles[system])
         axes.set_xticks(range(len(LENGTH_BINS)), LENGTH_BINS, fontsize="small")
-        axes.set(title=corpus.name, xlabel="Sentence length in words")
+        axes.set(title=corpus.name, xlabel="Sentence length in words", xlim=(-0.3, len(LENGTH_BINS) - 0.7))
         _style(axes)
     return "LCM by sentence length"
 

@@ -23,6 +23,7 @@ _UNIVERSAL_FEATURES = frozenset(
 
 def shared_task_tallies(comparison: Comparison) -> dict[str, Tally]:
     gold, system = comparison.gold, comparison.system
+    segmentation = _segmentation(gold, system)
     upos = comparison.agree(gold.upos, system.upos)
     xpos = comparison.agree(gold.xpos, system.xpos)
     features = comparison.agree(gold.features.map(_universal), system.features.map(_universal))
@@ -46,7 +47,7 @@ def shared_task_tallies(comparison: Comparison) -> dict[str, Tally]:
     }
     return {
         **{name: comparison.tally(right, gold_content, system_content) for name, right in content.items()},
-        **_segmentation(gold, system),
+        **segmentation,
         **{name: comparison.tally(right, gold.visible, system.visible) for name, right in words.items()},
     }
 
@@ -69,8 +70,9 @@ def _children(treebank: Treebank, chosen: np.ndarray) -> np.ndarray:
 
 
 def _segmentation(gold: Treebank, system: Treebank) -> dict[str, Tally]:
+    system_ends = _segment_ends(Layout(system))
     layout = Layout(gold)
-    gold_ends, system_ends = _segment_ends(layout), _segment_ends(Layout(system))
+    gold_ends = _segment_ends(layout)
 
     def per_sentence(ends: np.ndarray) -> np.ndarray:
         return gold.per_sentence(layout.word_at(ends - 1))
@@ -84,13 +86,13 @@ def _segmentation(gold: Treebank, system: Treebank) -> dict[str, Tally]:
 def _segment_ends(layout: Layout) -> dict[str, np.ndarray]:
     sentences = layout.treebank.sentences[layout.words]
     return {
-        "Tokens": layout.ends[np.diff(layout.ends, prepend=0) > 0],
-        "Sentences": layout.ends[np.diff(sentences, append=-1) != 0],
+        "Tokens": layout.ends[np.append(True, layout.ends[1:] > layout.ends[:-1])],
+        "Sentences": layout.ends[np.append(sentences[1:] > sentences[:-1], True)],
     }
 
 
 def _shared(gold: np.ndarray, system: np.ndarray) -> np.ndarray:
     """The ends of the segments that both have. Each segment starts where the one before it ends."""
-    partners = np.searchsorted(gold, system)
-    same_start = np.append(0, gold)[partners] == np.append(0, system[:-1])
+    partners = np.searchsorted(gold, system).astype(np.int32)
+    same_start = np.insert(gold, 0, 0)[partners] == np.insert(system[:-1], 0, 0)
     return system[same_start & (gold[partners] == system)]

@@ -1,6 +1,7 @@
 """Parsed sentences as arrays with one entry for each word."""
 
-from collections.abc import Callable, Hashable, Iterable
+import sys
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -36,19 +37,23 @@ class Column:
     def numbers(self, measure: Callable[[str], int]) -> np.ndarray:
         return np.array([measure(value) for value in self.values], dtype=np.int32)[self.codes]
 
-    def join(self, separator: str = "") -> str:
-        return separator.join(np.array(self.values, dtype=object)[self.codes])
+    def join(self) -> str:
+        values = np.array(self.values, dtype=object)
+        parts = np.array_split(self.codes, 16)  # A list of all the strings would outweigh their text.
+        return "".join("".join(values[codes].tolist()) for codes in parts)
 
 
 class Codebook(dict):
-    """Numbers its keys in the order in which they are first looked up."""
+    """Numbers strings in the order in which they are first looked up."""
 
-    def __missing__(self, key: Hashable) -> int:
-        self[key] = code = len(self)
+    def __missing__(self, key: str) -> int:
+        self[sys.intern(key)] = code = len(self)  # Gold and system, forms and lemmas, share most strings.
         return code
 
-    def encode(self, keys: Iterable[Hashable]) -> np.ndarray:
-        return np.fromiter(map(self.__getitem__, keys), dtype=np.int32)
+    def encode(self, keys: Iterable[str]) -> np.ndarray:
+        """The keys' numbers, in the smallest type that holds them."""
+        codes = np.fromiter(map(self.__getitem__, keys), dtype=np.int32)
+        return codes.astype(np.min_scalar_type(len(self)))
 
 
 def unify(first: Column, second: Column) -> tuple[Column, Column]:
@@ -109,7 +114,7 @@ class Treebank:
 
     def per_sentence(self, chosen: np.ndarray) -> np.ndarray:
         """How many of the chosen words each sentence has."""
-        return np.bincount(self.sentences[chosen], minlength=self.sentence_count)
+        return np.bincount(self.sentences[chosen], minlength=self.sentence_count).astype(np.int32)
 
     def place(self, word: int | np.integer) -> str:
         return f"{self.source}, {self.unit} {self.places[word]}"
