@@ -1,0 +1,113 @@
+"""`train`: weights from a corpus."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from spacy.language import Language
+
+from ..cascade.corpus import cleaned, corpus_docs, has_benepar, has_parser
+from ..cascade.reading import SYNTAXES
+from ..cascade.storage import Bundle, bundled
+from ..cascade.training import Training, report_skipped
+from ..document import Document
+from ..errors import DiscourseError, file_error
+from ..neural import command as neural
+from .corpus_arguments import add_corpus_arguments, read_chosen
+from .training_arguments import add_training_arguments, load_syntax_pipeline, read_settings
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("corpus", type=Path, help="a GUM checkout, or a corpus in any other format")
+    parser.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="FOLDER", help="where to put the weights"
+    )
+    parser.add_argument(
+        "--language", default="en", help="the corpus's, where no --pipeline tells it (default: en)"
+    )
+    add_corpus_arguments(parser, split="train")
+    cascade = parser.add_argument_group("the cascade")
+    cascade.add_argument(
+        "--syntax",
+        type=_syntaxes,
+        metavar="A,B",
+        help="train weights for each of: dependency (the pipeline's parse), ud (the corpus's own dependencies), "
+        "benepar (trees), none (default: what the pipeline gives, and none)",
+    )
+    add_training_arguments(cascade)
+    cascade.add_argument(
+        "--onward",
+        nargs="?",
+        const="",
+        metavar="FOLDER",
+        help="start from these weights, or from the bundled ones, and keep their settings",
+    )
+    group = parser.add_argument_group("the neural parser")
+    group.add_argument("--neural", action="store_true", help="fine-tune an encoder instead")
+    group.add_argument("--epochs", type=int, help=f"passes over the corpus (default: {neural.EPOCHS})")
+    neural.add_arguments(group)
+
+
+def run(args: argparse.Namespace) -> None:
+    _check_options(args)
+    corpus = read_chosen(args.corpus, args)
+    if not any(document.relations for document in corpus):
+        raise file_error(args.corpus, "there are no discourse relations in it to learn from")
+    print(f"{len(corpus):,} documents, {sum(len(d.relations) for d in corpus):,} relations", file=sys.stderr)
+    if args.neural:
+        neural.run(args, corpus, None)
+    else:
+        _train_cascade(args, [cleaned(document) for document in corpus])
+    print(f"saved the weights in {args.output}", file=sys.stderr)
+
+
+def _train_cascade(args: argparse.Namespace, corpus: list[Document]) -> None:
+    settings = read_settings(args)
+    start = (
+        None if args.onward is None else Bundle.from_folder(Path(args.onward)) if args.onward else bundled()
+    )
+    if args.pipeline is None and args.language != "en":
+        args.pipeline = f"blank:{args.language}"
+    nlp = load_syntax_pipeline(args)
+    syntaxes = args.syntax or _syntaxes_of(nlp)
+    if start and (missing := [syntax for syntax in syntaxes if syntax not in start.syntaxes]):
+        raise DiscourseError(
+            f"--onward: those weights have no {missing[0]}, only {', '.join(start.syntaxes)}"
+        )
+    language, models = nlp.lang or args.language, []
+    for syntax in syntaxes:
+        prior = start.model(syntax) if start else None
+        docs = corpus_docs(corpus, syntax, nlp)
+        training = Training(
+            docs, corpus, syntax, prior.settings if prior else settings, language, prior, show_progress=True
+        )
+        model, skipped = training.run()
+        report_skipped(syntax, corpus, skipped)
+        models.append(model)
+    Bundle.from_models(models, language).save(args.output)
+
+
+def _check_options(args: argparse.Namespace) -> None:
+    """Before any time is spent."""
+    if args.output.exists() and not args.output.is_dir():
+        raise file_error(args.output, "this is a file, but the weights need a folder")
+    changes_cascade = args.preset or args.set
+    if args.neural and (
+        changes_cascade or args.syntax or args.pipeline or args.benepar or args.onward is not None
+    ):
+        raise DiscourseError("--neural takes none of the cascade's options but --seed")
+    if not args.neural and (args.epochs is not None or args.resume or args.device):
+        raise DiscourseError("--epochs, --resume and --device go with --neural")
+    if args.onward is not None and changes_cascade:
+        raise DiscourseError("--onward keeps the settings of the weights: leave --preset and --set out")
+
+
+def _syntaxes_of(nlp: Language) -> list[str]:
+    return ["dependency"] * has_parser(nlp) + ["benepar"] * has_benepar(nlp) + ["none"]
+
+
+def _syntaxes(listed: str) -> list[str]:
+    names = list(dict.fromkeys(listed.split(",")))
+    if not set(names) <= set(SYNTAXES):
+        raise argparse.ArgumentTypeError(f"choose from {', '.join(SYNTAXES)}: got {listed!r}")
+    return names

@@ -1,0 +1,1 @@
+"""Linear models over hashed features. Only numpy, and no knowledge of language."""

@@ -1,0 +1,71 @@
+"""What `discourse_parser` and its stages share: their weights, and saving them."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Self
+
+from spacy.language import Language
+
+from ..cascade.runner import Runner
+from ..cascade.storage import Bundle, bundled
+from ..cascade.syntax_choice import check_syntax_option
+from ..records import PREDICTED_TYPES
+from ..text import check_paragraph_mode
+from .base import RelationPipe, warn_if_other_language
+
+
+class CascadePipe(RelationPipe):
+    def __init__(
+        self,
+        nlp: Language,
+        name: str,
+        model: str | None,
+        syntax: str,
+        paragraphs: str,
+        threshold: float = 0.0,
+        types: Sequence[str] | None = None,
+    ) -> None:
+        super().__init__(name, threshold, types)
+        check_syntax_option(syntax)
+        check_paragraph_mode(paragraphs)
+        self.syntax, self.paragraphs = syntax, paragraphs
+        self._language, self._tokenizer = nlp.lang or "xx", nlp.tokenizer
+        self._folder = None if model is None else Path(model)
+        self._bundle: Bundle | None = None
+        self._is_checked = False
+        # A saved pipeline brings its own copy of the weights, so the folder in its config may be gone.
+        if self._folder is None or self._folder.exists():
+            self._load_configured()
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        self._weights().save(Path(path))
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        self._set_weights(Bundle.from_folder(Path(path)))
+        return self
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return self._weights().to_bytes()
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        self._set_weights(Bundle.from_bytes(data, f"the bytes of {self.name}"))
+        return self
+
+    def _runner(self) -> Runner:
+        bundle = self._weights()
+        # Only now is it certain that neither training nor `from_disk` replaces the weights.
+        if not self._is_checked:
+            warn_if_other_language(self.name, self._language, bundle.language)
+            self.check_types([*bundle.types, *PREDICTED_TYPES])
+            self._is_checked = True
+        return Runner(bundle, self.syntax, self.paragraphs, self._tokenizer)
+
+    def _weights(self) -> Bundle:
+        return self._bundle or self._load_configured()
+
+    def _set_weights(self, bundle: Bundle) -> None:
+        self._bundle, self._is_checked = bundle, False
+
+    def _load_configured(self) -> Bundle:
+        self._bundle = bundled() if self._folder is None else Bundle.from_folder(self._folder)
+        return self._bundle

@@ -1,0 +1,1 @@
+"""The cascade's stages. Each has its candidates, features and labels, for training and prediction alike."""

@@ -1,0 +1,24 @@
+"""The exact arguments of relations without a connective (the paper's section 8).
+
+Reads their rough arguments. Writes the refined ones, and the calibrated `score`.
+"""
+
+from ..syntax.view import View
+from . import arguments
+from .confidence import calibrate
+from .draft import Draft
+from .model import Lesson, Model
+
+
+def predict(model: Model, view: View, drafts: list[Draft]) -> list[Draft]:
+    targets = [draft for draft in drafts if not draft.connective and draft.arg1 and draft.arg2]
+    arguments.refine(model, view, targets, "nonexplicit")
+    calibrate(model, view, [draft for draft in targets if draft.arg1 and draft.arg2])
+    return [draft for draft in drafts if draft.connective or (draft.arg1 and draft.arg2)]
+
+
+def train(lesson: Lesson) -> None:
+    """With clause units there is nothing to do: the explicit stage's rankers learn from these relations too."""
+    if lesson.model.settings.arguments == "words":
+        gold = [draft for draft in lesson.gold if not draft.connective and draft.type != "EntRel"]
+        arguments.train(lesson, gold, "nonexplicit")

@@ -1,0 +1,43 @@
+"""Classes of English words and labels. They only add features: in other languages they match nothing."""
+
+WORD_CLASSES = {
+    "participant": "i we you me us my our your",
+    "pronoun": "he she it they him her them his its their",
+    "demonstrative": "this that these those such there here",
+    "article": "the a an",
+    "quantifier": "some many most all each every both several few other another one any more much",
+    "modal": "can could may might must shall should will would 'll 'd ca wo",
+    "auxiliary": "be is are was were been being am 's 're 'm have has had 've do does did",
+    "negation": "not n't no never none nothing nobody neither cannot hardly",
+    "question": "what who whom whose which where when why how",
+    "coordinator": "and or but nor &",
+    "subordinator": "because if while although though unless until since whether so as than once whereas",
+    "preposition": "of in on at by for with from to into about over under through between without",
+    "filler": "uh um oh yeah yes okay well like mhm hm right",
+    "time": (
+        "then later after before soon now today yesterday ago finally eventually first next year years "
+        "day days month months week weeks january february march april june july august september "
+        "october november december"
+    ),
+    "reporting": (
+        "say says said saying tell tells told think thinks thought know knows knew believe believes "
+        "believed mean means guess hope feel felt ask asked argue argues argued claim claims claimed "
+        "suggest suggests suggested show shows showed found note noted stated added reported explained "
+        "realize realized wrote announced according"
+    ),
+    "positive": (
+        "good great best better love loved happy success successful win won easy safe strong beautiful "
+        "benefit improve improved increase increased gain help helps nice excellent important free"
+    ),
+    "negative": (
+        "bad worse worst hate sad fail failed failure lose lost loss hard difficult dangerous weak poor "
+        "problem problems risk decline decrease wrong died death damage unable lack expensive"
+    ),
+}
+# The classes above that say little about a sentence's topic.
+FUNCTION_CLASSES = tuple(WORD_CLASSES)[:13]
+
+FINITE_TAGS = "VBD VBP VBZ MD AUX"
+VERB_TAGS = f"{FINITE_TAGS} VB VBG VBN VERB"
+SUBJECT_LABELS = "nsubj nsubjpass csubj expl sb NP<S NP<SQ NP<SINV"
+SENTENCE_ENDS = ". ! ? … ... 。 ！ ？ । ؟"
