@@ -17,7 +17,7 @@ from .checks import check, check_relation, field
 from .conll16_parses import from_parse, text_from_words, to_parse
 from .lines import is_index, json_lines, json_object, located, open_output
 from .losses import Losses
-from .raw import Claim, file_name, read_raw, write_raw
+from .raw import Claim, file_name, misfits, read_raw, warn_of, write_raw
 from .relations import listed, named_connective, part_tokens, tidy_offsets
 from .segments import segmented, sentences
 from .tokens import Tokens, indices_of, offsets_of
@@ -45,16 +45,25 @@ def read(path: Path, texts: Path | None = None) -> Iterator[Document]:
     if parses is None and not (folder / "raw").is_dir():
         cause = f"{folder} has neither parses.json nor raw/: name the folder that has them with --texts"
         raise file_error(path, cause)
-    for document in _parsed_texts(parses, folder) if parses else _bare_texts(folder, lines, source or path):
-        for number, data in lines.pop(document.id, []):
-            with located(source or path, number):
+    yield from _with_relations(folder, parses, lines, source or path)
+
+
+def _with_relations(
+    folder: Path, parses: Path | None, lines: dict[str, _Lines], source: Path
+) -> Iterator[Document]:
+    stale = []
+    for document in _parsed_texts(parses, folder) if parses else _bare_texts(folder, lines, source):
+        own = lines.pop(document.id, [])
+        for number, data in own:
+            with located(source, number):
                 document.relations.append(_relation(data, document))
         document.relations = in_text_order(document.relations)
+        if parses:  # Otherwise these claims have been tried on the raw text.
+            stale += misfits(document.text, (claim for claim in _claims(own, source) if claim.words))
         yield document
     for id, unplaced in lines.items():
-        raise file_error(
-            source or path, f"document {id!r} is not in {parses or folder / 'raw'}", unplaced[0][0]
-        )
+        raise file_error(source, f"document {id!r} is not in {parses or folder / 'raw'}", unplaced[0][0])
+    warn_of(stale, source)
 
 
 def _find(folder: Path, names: Iterable[str]) -> Path | None:
@@ -101,14 +110,17 @@ def _parsed_texts(path: Path, folder: Path) -> Iterator[Document]:
 
 def _bare_texts(folder: Path, lines: dict[str, _Lines], source: Path) -> Iterator[Document]:
     for id, raw in _raw_files(folder).items():
-        claims = []
-        for number, data in lines.get(id, []):
-            with located(source, number):
-                parts = [field(data, name, dict, default={}) for name in _PART_NAMES]
-                claims += [
-                    Claim(number, _spans(part), field(part, "RawText", str, default="")) for part in parts
-                ]
-        yield Document(id, read_raw(raw, claims, source))
+        yield Document(id, read_raw(raw, _claims(lines.get(id, []), source), source))
+
+
+def _claims(lines: _Lines, source: Path) -> list[Claim]:
+    claims = []
+    for number, data in lines:
+        with located(source, number):
+            for name in _PART_NAMES:
+                part = field(data, name, dict, default={})
+                claims.append(Claim(number, _spans(part), field(part, "RawText", str, default="")))
+    return claims
 
 
 def _relation(data: dict[str, Any], document: Document) -> Record:

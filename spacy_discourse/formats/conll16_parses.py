@@ -24,7 +24,8 @@ def from_parse(id: str, data: Any, losses: Losses) -> tuple[Document, list[str]]
     """A Document that still lacks its text, and its words as the parser gives them."""
     document = Document(id, "")
     tokens: list[tuple[int, int]] = []
-    forms, tags, starts, heads, deps, parsed = [], [], [], [], [], False
+    forms: list[str] = []
+    tags, starts, heads, deps, parsed = [], [], [], [], False
     found = field(data, "sentences", list)
     for number, sentence in enumerate(found, 1):
         try:

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from ..document import Document
 from ..errors import DiscourseError, file_error
-from ..records import PREDICTED_TYPES, Record
+from ..records import Record
 from ..senses import CLASSES, at_level, restore_case, tidy
 from . import conllu, gum
 from .disrpt_roles import Row, direction, to_relations
 from .lines import located, numbered_lines, open_output, split_columns
 from .losses import Losses
-from .relations import part_tokens
+from .relations import KNOWN_TYPES, part_tokens, tidy_type
 from .segments import segmented, sentences, words
 from .tokens import format_ranges, indices_of, offsets_of, parse_ranges, runs
 
@@ -31,7 +31,6 @@ _SPELT = {
     "s1_toks": "unit1_sent",
     "s2_toks": "unit2_sent",
 }
-_TYPES = {name.lower(): name for name in (*PREDICTED_TYPES, "AltLexC", "NoRel")}
 _GAP = "<*>"
 _MOST_TOKENS = 1_000_000
 
@@ -123,7 +122,7 @@ def _row(line: dict[str, str], forms: list[str]) -> Row:
         raise DiscourseError(f"dir is 1<2 or 1>2: got {line['dir']!r:.40}")
     kind = line.get("rel_type", "")
     return Row(
-        None if kind in ("", "_", "unknown") else _TYPES.get(kind.lower(), kind),
+        None if kind in ("", "_", "unknown") else tidy_type(kind),
         _senses(line.get("orig_label", ""), line["label"]),
         (_unit(line, "unit1_toks", forms), _unit(line, "unit2_toks", forms)),
         line["dir"],
@@ -219,7 +218,7 @@ def _rels_lines(document: Document, losses: Losses) -> Iterator[str]:
 
 def _labels(record: Record, sense: str) -> list[str]:
     """rel_type, orig_label and label, in lower case where a reader can undo that."""
-    kind = record.type.lower() if record.type in _TYPES.values() else record.type
+    kind = record.type.lower() if record.type in KNOWN_TYPES.values() else record.type
     sense = sense.replace(";", "_")
     return [
         kind,

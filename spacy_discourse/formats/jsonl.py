@@ -1,18 +1,17 @@
 """Our own format: a JSON object a line, which holds all of a Document."""
 
-import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from ..document import Document
-from ..errors import DiscourseError, file_error
+from ..errors import DiscourseError
 from ..records import PARTS, Record, part_text
 from .checks import as_json, check, field
 from .lines import json_lines, located, open_output
 from .losses import Losses
-from .raw import letters
-from .relations import tidy_offsets
+from .raw import Claim, misfits, warn_of
+from .relations import tidy_offsets, tidy_type
 
 VERSION = 1
 _LAYERS = ("tokens", "sentence_starts", "tags", "heads", "deps", "constituents", "unit_starts")
@@ -69,7 +68,7 @@ def from_json(data: Mapping[str, Any]) -> Document:
 
 
 def _relation_from_json(data: Any) -> Record:
-    kind = field(data, "type", str)
+    kind = tidy_type(field(data, "type", str))
     senses = field(data, "senses", list, default=[])
     if (sense := field(data, "sense", str, default="")) and senses[:1] != [sense]:
         senses = [sense, *(other for other in senses if other != sense)]
@@ -82,24 +81,19 @@ def _relation_from_json(data: Any) -> Record:
 
 
 def read(path: Path) -> Iterator[Document]:
-    stale: list[int] = []
+    stale = []
     for number, data in json_lines(path):
         with located(path, number):
             document = from_json(data)
-        stale += [number] * _count_stale_texts(document, data["relations"])
+        claims = (
+            Claim(number, getattr(record, name), str(words))
+            for record, relation in zip(document.relations, data["relations"], strict=True)
+            for name in PARTS
+            if (words := (relation.get(name) or {}).get("text"))
+        )
+        stale += misfits(document.text, claims)
         yield document
-    if stale:
-        cause = f"a part's text is not what its spans cover ({len(stale)} in the file): the spans are used"
-        warnings.warn(str(file_error(path, cause, stale[0])), stacklevel=2)
-
-
-def _count_stale_texts(document: Document, relations: list[dict[str, Any]]) -> int:
-    return sum(
-        letters(str(given)) != letters(part_text(document.text, getattr(record, name)))
-        for record, relation in zip(document.relations, relations, strict=True)
-        for name in PARTS
-        if (given := (relation.get(name) or {}).get("text"))
-    )
+    warn_of(stale, path)
 
 
 def write(documents: Iterable[Document], path: Path, losses: Losses) -> None:

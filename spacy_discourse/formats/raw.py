@@ -2,7 +2,8 @@
 
 import codecs
 import re
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
@@ -26,20 +27,33 @@ def read_raw(path: Path, claims: Sequence[Claim], source: Path) -> str:
     """The text that `source` annotates. Offsets that do not fit it are an error, not a misreading."""
     saved = _read(path)
     # Git and editors on Windows add carriage returns that the offsets never counted.
-    readings = dict.fromkeys([saved, saved.replace("\r\n", "\n")])
-    text, misfits = min(((text, _misfits(text, claims)) for text in readings), key=lambda pair: len(pair[1]))
-    for claim in misfits:
+    text = min(dict.fromkeys([saved, saved.replace("\r\n", "\n")]), key=lambda t: len(misfits(t, claims)))
+    found = misfits(text, claims)
+    for claim in found:
         if claim.offsets[-1][1] > len(text):
             cause = f"a span ends at character {claim.offsets[-1][1]}, but {path} has only {len(text)}"
             raise file_error(source, cause, claim.line)
-    # A few misfits are normal: affixes are connectives in some languages, and tokenizers rewrite words.
-    if len(misfits) >= 2 and 3 * len(misfits) > len(claims):
-        found = part_text(text, misfits[0].offsets)[:40]
+    # A few are normal: affixes are connectives in some languages, and tokenizers respell words.
+    if len(found) >= 2 and 3 * len(found) > sum(bool(claim.offsets) for claim in claims):
         cause = (
-            f"the offsets do not fit {path}: this span covers {found!r}, and {len(misfits)} are off in all"
+            f"this span covers {part_text(text, found[0].offsets)[:40]!r}, and {len(found)} are off in all"
         )
-        raise file_error(source, cause, misfits[0].line)
+        raise file_error(source, f"the offsets do not fit {path}: {cause}", found[0].line)
+    warn_of(found, source, f"in {path}")
     return text
+
+
+def misfits(text: str, claims: Iterable[Claim]) -> list[Claim]:
+    """The claims whose spans have other words than they give, or, if they give none, cut a word."""
+    return [claim for claim in claims if claim.offsets and not _fits(text, claim)]
+
+
+def warn_of(found: Sequence[Claim], source: Path, where: str = "in this file") -> None:
+    if found:
+        fault = "cover other words than those given" if found[0].words else "cut a word"
+        start, end = found[0].offsets[0]
+        cause = f"{len(found)} span(s) {where} {fault}, first {start}-{end}: the offsets are used as they are"
+        warnings.warn(str(file_error(source, cause, found[0].line)), stacklevel=3)
 
 
 def write_raw(text: str, path: Path) -> None:
@@ -70,10 +84,6 @@ def _read(path: Path) -> str:
         if path.is_file() and (data := path.read_bytes()).startswith(b".START"):
             return data.decode("latin-1")
         raise
-
-
-def _misfits(text: str, claims: Sequence[Claim]) -> list[Claim]:
-    return [claim for claim in claims if claim.offsets and not _fits(text, claim)]
 
 
 def _fits(text: str, claim: Claim) -> bool:

@@ -6,16 +6,23 @@ from typing import Any
 
 from ..document import Document
 from ..errors import DiscourseError
-from ..records import PARTS, Offsets, Record, in_text_order
+from ..records import PARTS, PREDICTED_TYPES, Offsets, Record, in_text_order
 from ..senses import SENSELESS_TYPES, tidy
 from .lines import is_index
 from .losses import Losses
 from .tokens import indices_of, offsets_of
 
+KNOWN_TYPES = {name.lower(): name for name in (*PREDICTED_TYPES, "AltLexC", "NoRel")}
+
+
+def tidy_type(kind: str) -> str:
+    """A known type as PDTB spells it, since "explicit" would pass for a type of its own."""
+    return KNOWN_TYPES.get(kind.strip().lower(), kind.strip())
+
 
 def listed(kind: str, senses: Iterable[str], parts: Sequence[Offsets], word: str = "") -> Record:
     """The relation on one line of a file. `word` is the connective that the line names."""
-    kind, word = kind.strip(), word.strip()
+    kind, word = tidy_type(kind), word.strip()
     if not kind:
         raise DiscourseError("the relation has no type")
     found = tuple(dict.fromkeys(sense for sense in map(tidy, senses) if sense not in ("", "_")))
@@ -49,7 +56,9 @@ def tidy_offsets(spans: Iterable[Any]) -> Offsets:
         if not (
             isinstance(span, list) and len(span) == 2 and all(map(is_index, span)) and span[0] <= span[1]
         ):
-            raise DiscourseError(f"a span is a start and an end that is not before it: got {span!r:.40}")
+            raise DiscourseError(
+                f"a span is a start and an end, whole numbers in that order: got {span!r:.40}"
+            )
     offsets: list[tuple[int, int]] = []
     for start, end in sorted(spans):
         if offsets and start < offsets[-1][1]:

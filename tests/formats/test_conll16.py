@@ -108,6 +108,12 @@ def test_a_broken_relation(folder, save, changes, error):
         read_corpus(folder)
 
 
+def test_characters_that_disagree_with_their_words(folder, save):
+    save("dev/relations.json", json.dumps(GOLD).replace("[[9, 16]]", "[[9, 11]]"))
+    with pytest.warns(UserWarning, match="line 1: 1 span.* cover other words than those given"):
+        read_corpus(folder)
+
+
 def test_the_raw_text_of_another_document(folder, save):
     save("dev/raw/wsj_2200", "Quite another story, and somewhat longer than the first.")
     with pytest.raises(DiscourseError, match=r"parses\.json.*the offsets do not fit .*wsj_2200"):

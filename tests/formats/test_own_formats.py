@@ -14,7 +14,7 @@ from spacy_discourse.formats.jsonl import to_json
 LINE = {
     "id": 7,
     "text": "We left as it rained.",
-    "relations": [{"type": "Explicit", "sense": "Cause", "connective": {"spans": [[8, 10]]}}],
+    "relations": [{"type": "explicit ", "sense": "Cause", "connective": {"spans": [[8, 10]]}}],
 }
 
 
@@ -45,7 +45,7 @@ def test_a_line_written_by_hand(save, parts):
 
 def test_a_text_that_disagrees_with_its_spans(save):
     line = json.dumps(LINE).replace('{"spans"', '{"text": "it", "spans"')
-    with pytest.warns(UserWarning, match="line 1: a part's text is not what its spans cover"):
+    with pytest.warns(UserWarning, match="line 1: 1 span.* cover other words than those given"):
         read_corpus(save("a.jsonl", line))
 
 

@@ -127,6 +127,13 @@ def test_broken_or_mismatched_files(save, tmp_path, pipe, raw, error):
         read_corpus(tmp_path)
 
 
+def test_one_stray_offset_is_reported(save, tmp_path):
+    save("gold/a", PDTB3.replace("9..52", "9..51"))
+    save("raw/a", RAW)
+    with pytest.warns(UserWarning, match=r"a, line 2: 1 span\(s\) in .* cut a word, first 9-51"):
+        read_corpus(tmp_path)
+
+
 def test_written_columns(tmp_path):
     written = document("[1 We left] [c because] [2 it rained].", id="wsj_0305")
     write_corpus([written], tmp_path / "3", "pdtb3")

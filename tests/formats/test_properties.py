@@ -17,8 +17,14 @@ from spacy_discourse.formats.writing import FORMATS
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 WHOLE_FORMATS = [name for name in FORMATS if name != "conll16-output"]
-SENSES = ["Contingency.Cause+Belief.Reason+Belief", "Expansion.Alternative.Chosen alternative",
-          "Temporal.Synchronous", "Comparison.Concession.Arg1-as-denier", "Expansion.Conjunction", "转折"]  # fmt: skip
+SENSES = [
+    "Contingency.Cause+Belief.Reason+Belief",
+    "Expansion.Alternative.Chosen alternative",
+    "Temporal.Synchronous",
+    "Comparison.Concession.Arg1-as-denier",
+    "Expansion.Conjunction",
+    "转折",
+]
 
 words = st.one_of(
     st.sampled_from(["and", "U.S.", "|", "_", "#", "(", "<*>", '"', "\\n", "=", "1-2", "\ufeff", "%PDF-"]),
