@@ -67,6 +67,12 @@ def test_pdtb2(save, tmp_path, parts, raw):
     assert read.relations[0].implicit_connective == "in fact"
 
 
+def test_the_annotation_tools_shorter_lines(save, tmp_path, parts):
+    save("ann/talk.txt", PDTB3.replace("|" * 7 + "\n", "\n"))
+    save("raw/talk.txt", RAW)
+    assert [(read.id, parts(read)) for read in read_corpus(tmp_path)] == [("talk", RELATIONS)]
+
+
 def test_raw_texts_kept_elsewhere(save, tmp_path):
     pipe = save("pdtb/wsj_2201.pipe", PDTB2)
     save("treebank/22/wsj_2201", RAW)
