@@ -31,11 +31,8 @@ class Layout:
     def __init__(self, treebank: Treebank, surface: bool = True) -> None:
         self.treebank = treebank
         self.words = np.flatnonzero(treebank.visible).astype(np.int32)
-        pieces, in_multiword = _surface(treebank) if surface else _caseless_words(treebank)
-        pieces = pieces.take(treebank.visible).map(_without_spaces)
-        self.text = pieces.join()
-        self.in_multiword = in_multiword[treebank.visible]
-        lengths = pieces.numbers(len)
+        self.in_multiword = (_in_multiword(treebank) & surface)[treebank.visible]
+        lengths = _pieces(treebank, surface).numbers(len)[treebank.visible]
         self.ends = np.cumsum(lengths, dtype=np.int32)
         self.starts = np.maximum.accumulate((self.ends - lengths) * (lengths > 0))
 
@@ -49,21 +46,23 @@ class Layout:
         return [_without_spaces(self.treebank.forms[word]).lower() for word in self.words[start:end]]
 
 
-def _surface(treebank: Treebank) -> tuple[Column, np.ndarray]:
-    """What each word adds to the text, and whether it is part of a multiword token."""
+def _pieces(treebank: Treebank, surface: bool) -> Column:
+    """What each word adds to the text. On the surface, a multiword token's first word adds all of it."""
     forms, multiwords = treebank.forms, treebank.multiwords
-    edges = np.zeros(len(treebank) + 1, dtype=np.int8)
-    edges[multiwords.starts] += 1
-    edges[multiwords.ends] -= 1
-    in_multiword = np.cumsum(edges[:-1], dtype=np.int8) > 0
+    if not surface:
+        return forms.map(str.casefold).map(_without_spaces)
     values = [*forms.values, *multiwords.forms.values, ""]
-    codes = np.where(in_multiword, len(values) - 1, forms.codes.astype(np.int32))
+    codes = forms.codes.astype(np.int32)
+    codes[_in_multiword(treebank)] = len(values) - 1
     codes[multiwords.starts] = len(forms.values) + multiwords.forms.codes.astype(np.int32)
-    return Column(codes, values), in_multiword
+    return Column(codes, values).map(_without_spaces)
 
 
-def _caseless_words(treebank: Treebank) -> tuple[Column, np.ndarray]:
-    return treebank.forms.map(str.casefold), np.zeros(len(treebank), dtype=bool)
+def _in_multiword(treebank: Treebank) -> np.ndarray:
+    edges = np.zeros(len(treebank) + 1, dtype=np.int8)
+    edges[treebank.multiwords.starts] += 1
+    edges[treebank.multiwords.ends] -= 1
+    return np.cumsum(edges[:-1], dtype=np.int8) > 0
 
 
 def align(gold: Treebank, system: Treebank, convention: Convention) -> Alignment:
@@ -75,8 +74,8 @@ def align(gold: Treebank, system: Treebank, convention: Convention) -> Alignment
         sentences[system.visible] = gold.sentences[gold.visible]
     else:
         by_surface = convention.alignment == "ud"
+        _check_same_text(gold, system, by_surface)
         gold_layout, system_layout = Layout(gold, by_surface), Layout(system, by_surface)
-        _check_same_text(gold_layout, system_layout)
         partners = (_match_spans if by_surface else _match_containing)(gold_layout, system_layout)
         to_gold[system.visible] = np.where(partners < 0, UNALIGNED, gold_layout.words[partners])
         sentences[system.visible] = gold.sentences[gold_layout.word_at(system_layout.starts)]
@@ -108,17 +107,14 @@ def _check_same_words(gold: Treebank, system: Treebank) -> None:
         raise system.error(system_words[shared], f"the text goes on, but it ends in {gold.place(-1)}")
 
 
-def _check_same_text(gold: Layout, system: Layout) -> None:
-    if gold.text == system.text:
+def _check_same_text(gold: Treebank, system: Treebank, surface: bool) -> None:
+    texts = [_pieces(treebank, surface).take(treebank.visible).join() for treebank in (gold, system)]
+    if texts[0] == texts[1]:
         return
-    offset = len(commonprefix([gold.text, system.text]))  # noqa: RUF071 (these are not paths)
-    found, wanted = (
-        repr(text[offset : offset + 20]) if offset < len(text) else "the end of the text"
-        for text in (system.text, gold.text)
-    )
-    gold_place = gold.treebank.place(int(gold.word_at(offset)))
-    cause = f"the texts differ: here is {found}, and in {gold_place} is {wanted}"
-    raise system.treebank.error(int(system.word_at(offset)), cause)
+    offset = len(commonprefix(texts))  # noqa: RUF071 (these are not paths)
+    wanted, found = (repr(text[offset:][:20]) if text[offset:] else "the end of the text" for text in texts)
+    g, s = (int(Layout(treebank, surface).word_at(offset)) for treebank in (gold, system))
+    raise system.error(s, f"the texts differ: here is {found}, and in {gold.place(g)} is {wanted}")
 
 
 def _match_containing(gold: Layout, system: Layout) -> np.ndarray:

@@ -33,7 +33,7 @@ class Comparison:
 
     def of_gold(self, values: np.ndarray) -> np.ndarray:
         """For each system word, the value of its gold word. It means nothing where there is none."""
-        return values.take(self.to_gold, mode="clip")
+        return values[self.to_gold.clip(min=0)]
 
     def agree(self, gold: Column, system: Column) -> np.ndarray:
         gold, system = unify(gold, system)
@@ -62,8 +62,10 @@ class Comparison:
 
     def distinct(self, *claims: np.ndarray) -> np.ndarray:
         """The scoring words, less the pieces of a split gold word that repeat another piece's claim."""
-        pieces = np.bincount(self.to_gold[self.aligned], minlength=len(self.gold))
-        suspects = self.scoring & self.aligned & self.of_gold(pieces > 1)
+        partners = self.to_gold[self.aligned]
+        is_split = np.zeros(len(self.gold), dtype=bool)
+        is_split[partners[1:][partners[1:] == partners[:-1]]] = True
+        suspects = self.scoring & self.aligned & self.of_gold(is_split)
         for claim in claims:
             suspects &= claim != UNALIGNED
         words = np.flatnonzero(suspects)

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from array import array
 from collections import Counter
 from collections.abc import Iterator
 from io import BufferedReader
@@ -50,8 +51,8 @@ class _Rows:
         self.width = 0
         self.books = {name: Codebook() for name in _FIELDS}
         self.codes: dict[str, list[np.ndarray]] = {name: [] for name in _FIELDS}
-        self.row_lines: list[np.ndarray] = []
-        self.blank_lines: list[int] = []
+        self.row_lines = array("i")
+        self.blank_lines = array("i", [0])
         self.sentence_ids: dict[int, str] = {}  # By line.
 
     def add(self, lines: list[str]) -> None:
@@ -69,7 +70,7 @@ class _Rows:
             cells = self._cells(rows, numbers)
             for position, name in enumerate(_FIELDS):
                 self.codes[name].append(self.books[name].encode(cells[position :: self.width]))
-            self.row_lines.append(np.array(numbers, dtype=np.int32))
+            self.row_lines.extend(numbers)
 
     def _cells(self, rows: list[str], numbers: list[int]) -> list[str]:
         if not self.width:
@@ -92,27 +93,27 @@ class _Rows:
     def to_treebank(self) -> Treebank:
         if not self.row_lines:
             raise file_error(self.path, "there are no sentences in this file")
-        lines = np.concatenate(self.row_lines)
-        columns = {name: self._column(name) for name in _FIELDS}
-        ids = columns["ID"]
+        lines = np.frombuffer(self.row_lines, dtype=np.intc)
+        ids, forms = self._column("ID"), self._column("FORM")
         is_word, is_range = ids.test(_NUMBER.fullmatch), ids.test(_RANGE.fullmatch)
         is_known = is_word | is_range | ids.test(_EMPTY_NODE.fullmatch)
         self._check(~is_known, lines, ids, "ID is like 3, 3-4 or 3.1, but here it is {!r}")
-        self._check(~columns["FORM"].test(bool), lines, ids, "word {} has an empty FORM")
+        self._check(~forms.test(bool), lines, ids, "word {} has an empty FORM")
         if not is_word.any():
             raise file_error(self.path, "there are no words in this file")
 
-        ranges, range_forms = ids.take(is_range), columns["FORM"].take(is_range)
-        words = {name: columns.pop(name).take(is_word) for name in _FIELDS}
+        ranges, range_forms = ids.take(is_range), forms.take(is_range)
+        ids, forms = ids.take(is_word), forms.take(is_word)
+        words = {name: self._column(name).take(is_word) for name in list(self.codes)}
         range_lines, lines = lines[is_range], lines[is_word]
-        self._check(~words["DEPREL"].test(bool), lines, words["ID"], "word {} has an empty DEPREL")
-        sentences, positions = self._sentences(words["ID"], lines)
+        self._check(~words["DEPREL"].test(bool), lines, ids, "word {} has an empty DEPREL")
+        sentences, positions = self._sentences(ids, lines)
         return Treebank(
             source=str(self.path),
             unit="line",
             places=lines,
             sentences=sentences,
-            forms=words["FORM"],
+            forms=forms,
             heads=self._heads(words["HEAD"], lines, sentences, positions),
             labels=words["DEPREL"],
             lemmas=words["LEMMA"],
@@ -130,7 +131,7 @@ class _Rows:
     def _sentences(self, ids: Column, lines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each word's sentence, and its position there, from 1."""
         is_first = np.zeros(len(lines), dtype=bool)
-        after_blanks = np.searchsorted(lines, [0, *self.blank_lines])
+        after_blanks = np.searchsorted(lines, self.blank_lines)
         is_first[after_blanks[after_blanks < len(lines)]] = True
         sentences = np.cumsum(is_first, dtype=np.int32) - 1
         starts = np.flatnonzero(is_first).astype(np.int32)

@@ -26,7 +26,7 @@ def warn_about_trees(treebank: Treebank) -> None:
 
 
 def _never_reaches_root(treebank: Treebank) -> np.ndarray:
-    ancestors = np.append(treebank.heads, ROOT)  # The last entry, at index ROOT, is its own ancestor.
+    ancestors = np.insert(treebank.heads, len(treebank), ROOT)  # So that ROOT, as an index, finds ROOT.
     for _ in range(int(np.diff(treebank.bounds).max(initial=0)).bit_length()):
         ancestors = ancestors[ancestors]
     return ancestors[:-1] != ROOT

@@ -66,16 +66,15 @@ def _function_words_right(comparison: Comparison, fully_right: np.ndarray) -> np
 
 
 def _children(treebank: Treebank, chosen: np.ndarray) -> np.ndarray:
-    return np.bincount(treebank.heads[chosen & (treebank.heads != ROOT)], minlength=len(treebank))
+    counts = np.bincount(treebank.heads[chosen & (treebank.heads != ROOT)], minlength=len(treebank))
+    return counts.astype(np.min_scalar_type(counts.max()))
 
 
 def _segmentation(gold: Treebank, system: Treebank) -> dict[str, Tally]:
-    system_ends = _segment_ends(Layout(system))
-    layout = Layout(gold)
-    gold_ends = _segment_ends(layout)
+    (gold_ends, sentence_ends), (system_ends, _) = _segment_ends(gold), _segment_ends(system)
 
     def per_sentence(ends: np.ndarray) -> np.ndarray:
-        return gold.per_sentence(layout.word_at(ends - 1))
+        return np.diff(np.searchsorted(ends, sentence_ends, side="right"), prepend=0)
 
     return {
         name: Tally(*map(per_sentence, (_shared(ends, system_ends[name]), ends, system_ends[name])))
@@ -83,12 +82,12 @@ def _segmentation(gold: Treebank, system: Treebank) -> dict[str, Tally]:
     }
 
 
-def _segment_ends(layout: Layout) -> dict[str, np.ndarray]:
-    sentences = layout.treebank.sentences[layout.words]
-    return {
-        "Tokens": layout.ends[np.append(True, layout.ends[1:] > layout.ends[:-1])],
-        "Sentences": layout.ends[np.append(sentences[1:] > sentences[:-1], True)],
-    }
+def _segment_ends(treebank: Treebank) -> tuple[dict[str, np.ndarray], np.ndarray]:
+    """Where in the text the tokens and sentences end; and where every sentence ends, even a blank one."""
+    ends = np.insert(Layout(treebank).ends, 0, 0)
+    sentence_ends = ends[np.cumsum(treebank.per_sentence(treebank.visible))]
+    segments = {"Tokens": ends, "Sentences": np.insert(sentence_ends, 0, 0)}
+    return {name: edges[1:][edges[1:] > edges[:-1]] for name, edges in segments.items()}, sentence_ends
 
 
 def _shared(gold: np.ndarray, system: np.ndarray) -> np.ndarray:
