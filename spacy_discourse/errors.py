@@ -9,6 +9,10 @@ class DiscourseError(ValueError):
     """Bad input, config or weights. The message names the cause and is fit to show as it is."""
 
 
+class EmptySplit(DiscourseError):
+    """A corpus has no document in the split that was asked for."""
+
+
 def file_error(path: str | PathLike[str], cause: str, line: int | None = None) -> DiscourseError:
     """An error of the form `path, line 3: cause`."""
     place = f"{path}" if line is None else f"{path}, line {line}"

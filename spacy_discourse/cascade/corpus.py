@@ -74,6 +74,10 @@ def corpus_docs(
     )
 
 
+def best_syntax(nlp: Language) -> str:
+    return "benepar" if has_benepar(nlp) else "dependency" if has_parser(nlp) else "none"
+
+
 def has_parser(nlp: Language) -> bool:
     return any("token.dep" in nlp.get_pipe_meta(name).assigns for name in nlp.pipe_names)
 

@@ -1,12 +1,11 @@
 """Training the whole cascade for one kind of syntax."""
 
-import sys
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain
+from typing import Any
 
-import numpy as np
 from spacy.tokens import Doc
 from tqdm import tqdm
 
@@ -25,153 +24,127 @@ from ..stages import (
     nonexplicit_arguments,
     nonexplicit_sense,
 )
-from ..stages.draft import Draft, to_drafts, to_records
+from ..stages.draft import Draft, to_records
 from ..stages.model import Lesson, Model
 from ..stages.settings import Settings
 from ..syntax.clusters import induce_clusters
 from ..syntax.words import Words, plain_label
 from .chain import find_explicit, find_nonexplicit
-from .reading_lessons import FOLDS, folds, train_view
+from .gold import gold_drafts
+from .reading_lessons import folds, train_view
 
 
-@dataclass
 class Training:
     """`docs` are the texts of `corpus` as the pipeline gives them to the parser."""
 
-    docs: Sequence[Doc]
-    corpus: Sequence[Document]
-    syntax: str
-    settings: Settings
-    language: str
-    prior: Model | None = None
-    paragraphs: str = "auto"
-    show_progress: bool = False
-
-    def run(self) -> tuple[Model, Counter[str]]:
-        """The model, and how many relations each stage could not learn from, by reason."""
-        words, self._skipped = Words(self.docs, self.paragraphs), Counter[str]()
-        self._gold = gold_drafts(words, self.corpus, self.settings, self._skipped)
+    def __init__(
+        self,
+        docs: Sequence[Doc],
+        corpus: Sequence[Document],
+        syntax: str,
+        settings: Settings,
+        language: str,
+        prior: Model | None = None,
+        paragraphs: str = "auto",
+    ) -> None:
+        self._corpus, self._prior = corpus, prior
+        self._words = Words(docs, paragraphs)
+        self._folds = folds(self._words)
+        # How many relations some stage could not learn from, by reason.
+        self.skipped = Counter[str]()
+        self._gold = gold_drafts(self._words, corpus, settings, self.skipped)
         if not self._gold:
             raise DiscourseError("the training data has no gold discourse relations to learn from")
-        model = self._start(words)
-        with tqdm(
-            desc=f"training ({self.syntax})",
-            total=2 * FOLDS + 3,
-            disable=None if self.show_progress else True,
-        ) as self._bar:
-            self._view = view = train_view(model, words, self.corpus, self._gold, self.prior)
-            self._bar.update()
-            explicit = self._cross_validate(model, _train_explicit, lambda fold: find_explicit(fold, view))
-            others = self._cross_validate(
-                model,
-                lambda lesson: _train_nonexplicit(lesson, explicit),
-                lambda fold: [
-                    draft for draft in find_nonexplicit(fold, view, explicit) if not draft.connective
-                ],
-            )
-        if folds(words):
-            model.tables["calibration"] = self._curves(explicit + others)
-        elif self.prior:
-            model.tables["calibration"] = self.prior.tables.get("calibration", {})
-        return model, self._skipped
+        self.model = self._untrained(syntax, settings, language)
 
-    def _start(self, words: Words) -> Model:
-        model = Model(self.syntax, self.settings)
-        entries = connective_matcher.learn_entries(words, self._gold, self.language)
+    def run(self, show_progress: bool = False) -> Model:
+        model = self.model
+        steps = 1 + 2 * (len(self._folds) + 1)
+        with tqdm(
+            desc=f"training {model.syntax}", total=steps, disable=None if show_progress else True
+        ) as bar:
+            self._view = view = train_view(model, self._words, self._corpus, self._gold, self._prior)
+            bar.update()
+            fold_models = [replace(model, weights=dict(model.weights)) for _ in self._folds]
+            self._explicit = self._cross_validate(
+                fold_models, _train_explicit, lambda m: find_explicit(m, view), bar
+            )
+            others = self._cross_validate(fold_models, self.train_nonexplicit, self._find_others, bar)
+        if self._folds:
+            model.tables["calibration"] = self._curves(self._explicit + others)
+        elif self._prior:
+            model.tables["calibration"] = self._prior.tables.get("calibration", {})
+        return model
+
+    def variant(self, train: Callable[[Lesson], None], **settings: Any) -> Model:
+        """After `run`: the model with other settings, and with the stages that they bear on trained again."""
+        model = replace(
+            self.model, settings=replace(self.model.settings, **settings), weights=dict(self.model.weights)
+        )
+        train(self._lesson(model, self._words.is_token, Counter()))
+        return model
+
+    def train_nonexplicit(self, lesson: Lesson) -> None:
+        nonexplicit_sense.train(lesson, self._explicit)
+        nonexplicit_arguments.train(lesson)
+
+    def _find_others(self, model: Model) -> list[Draft]:
+        return [
+            draft for draft in find_nonexplicit(model, self._view, self._explicit) if not draft.connective
+        ]
+
+    def _untrained(self, syntax: str, settings: Settings, language: str) -> Model:
+        model, words, prior = Model(syntax, settings), self._words, self._prior
+        entries = connective_matcher.learn_entries(words, self._gold, language)
         types = {draft.type for draft in self._gold}
-        labels = {plain_label(token.dep_) for doc in self.docs for token in doc} - {""}
-        if self.prior:
-            model.weights, model.tables = dict(self.prior.weights), dict(self.prior.tables)
+        labels = {plain_label(token.dep_) for doc in words.docs for token in doc} - {""}
+        if prior:
+            model.weights, model.tables = dict(prior.weights), dict(prior.tables)
             model.tables.pop("calibration", None)
-            entries |= self.prior.tables["dictionary"]
-            types.update(self.prior.tables["types"])
-            labels.update(self.prior.tables["labels"])
+            entries |= prior.tables["dictionary"]
+            types.update(prior.tables["types"])
+            labels.update(prior.tables["labels"])
         model.tables |= {
             "dictionary": entries,
             "types": sorted(types),
-            "labels": sorted(labels),
+            "labels": sorted(labels) if syntax in ("dependency", "ud") else [],
             "connective_inside": edges.types_with_connective_inside(self._gold),
             "has_tags": bool(words.given_tag.any()),
         }
-        if self.settings.features == "paper":
-            model.tables.setdefault(
-                "clusters", [row.tolist() for row in induce_clusters(words, self.settings.seed)]
-            )
+        if settings.features == "paper" and "clusters" not in model.tables:
+            model.tables["clusters"] = [row.tolist() for row in induce_clusters(words, settings.seed)]
         return model
 
     def _cross_validate(
-        self, model: Model, train: Callable[[Lesson], None], find: Callable[[Model], list[Draft]]
+        self,
+        fold_models: list[Model],
+        train: Callable[[Lesson], None],
+        find: Callable[[Model], list[Draft]],
+        bar: tqdm,
     ) -> list[Draft]:
-        """Train some stages of `model`. Return what they find in documents that they were not trained on."""
-        self._fold_models = getattr(self, "_fold_models", None) or [
-            replace(model, weights=dict(model.weights)) for _ in folds(self._view.words)
-        ]
+        """Train some stages. Return what they find in documents that they were not trained on."""
         found = []
-        for fold, held_out in zip(self._fold_models, folds(self._view.words), strict=True):
-            train(self._lesson(fold, ~held_out, Counter()))
-            found += [draft for draft in find(fold) if held_out[draft.anchor]]
-            self._bar.update()
-        train(self._lesson(model, np.ones(self._view.words.size, dtype=bool), self._skipped))
-        self._bar.update(1 + FOLDS - len(self._fold_models))
-        return found if self._fold_models else find(model)
+        for model, held_out in zip(fold_models, self._folds, strict=True):
+            train(self._lesson(model, ~held_out, Counter()))
+            found += [draft for draft in find(model) if held_out[draft.anchor]]
+            bar.update()
+        train(self._lesson(self.model, self._words.is_token, self.skipped))
+        bar.update()
+        return found if fold_models else find(self.model)
 
     def _lesson(self, model: Model, included: Array, skipped: Counter[str]) -> Lesson:
         gold = [draft for draft in self._gold if included[draft.anchor]]
-        return Lesson(model, self._view, gold, included, self.prior, skipped)
+        return Lesson(model, self._view, gold, included, self._prior, skipped)
 
     def _curves(self, held_out: list[Draft]) -> dict[str, tuple[float, float]]:
-        words = self._view.words
-        held_out = sorted(held_out, key=lambda draft: words.doc[draft.anchor])
+        held_out = sorted(held_out, key=lambda draft: self._words.doc[draft.anchor])
         verdicts = (
             judge(document.text, document.relations, records)
-            for document, records in zip(self.corpus, to_records(words, held_out), strict=True)
+            for document, records in zip(self._corpus, to_records(self._words, held_out), strict=True)
         )
         return confidence.learn_curves(self._view, held_out, list(chain.from_iterable(verdicts)))
-
-
-def report_skipped(syntax: str, corpus: Sequence[Document], skipped: Counter[str]) -> None:
-    total = sum(len(document.relations) for document in corpus)
-    print(f"syntax {syntax}: of {total:,} relations, a stage or more skipped", file=sys.stderr)
-    for reason, count in skipped.most_common() or [("relations", 0)]:
-        print(f"  {count:6,} {reason}", file=sys.stderr)
-
-
-def gold_drafts(
-    words: Words, corpus: Sequence[Document], settings: Settings, skipped: Counter[str]
-) -> list[Draft]:
-    """The relations that the cascade can represent. The others are counted in `skipped`."""
-    gold = []
-    for number, document in enumerate(corpus):
-        for draft in to_drafts(words, number, document.relations):
-            if draft.type == "AltLexC":  # A construction, not a phrase, but it is found in the same way.
-                draft.type = "AltLex"
-            if flaw := _flaw(words, draft, settings):
-                skipped[flaw] += 1
-            else:
-                gold.append(draft)
-    return gold
-
-
-def _flaw(words: Words, draft: Draft, settings: Settings) -> str | None:
-    count = words.words_before
-    if draft.type == "NoRel" or draft.senses == ("NoRel",):
-        return "NoRel marks"
-    if draft.type in ("Explicit", "AltLex") and not draft.connective:
-        return "relations that lack their connective"
-    if not all(any(count[end] > count[start] for start, end in part) for part in (draft.arg1, draft.arg2)):
-        return "relations with an empty argument"
-    if any(a < d and c < b for a, b in draft.arg1 for c, d in draft.arg2):
-        return "relations whose arguments overlap"
-    if settings.coverage == "paper" and draft.type not in ("Explicit", "Implicit", "EntRel"):
-        return "relations of a type that the paper leaves out"
-    return None
 
 
 def _train_explicit(lesson: Lesson) -> None:
     for stage in (connective_classifier, arg1_locator, explicit_arguments, explicit_sense):
         stage.train(lesson)
-
-
-def _train_nonexplicit(lesson: Lesson, explicit: list[Draft]) -> None:
-    nonexplicit_sense.train(lesson, explicit)
-    nonexplicit_arguments.train(lesson)

@@ -1,19 +1,23 @@
 """The options that choose a corpus's documents, for every command that reads one."""
 
 import argparse
+import sys
+from functools import partial
 from pathlib import Path
 
 from ..document import Document
+from ..errors import EmptySplit
 from ..formats import read_corpus
 
 
 def add_corpus_arguments(parser: argparse.ArgumentParser, split: str | None = None) -> None:
-    """Add --split, with `split` as its default, --genres, --exclude-genres and --texts."""
+    """Add --split, --genres, --exclude-genres and --texts. `split` is the default where a corpus has it."""
+    parser.set_defaults(usual_split=split)
+    default = f"{split}, or all of a corpus without it" if split else "all"
     group = parser.add_argument_group("choosing documents")
     group.add_argument(
         "--split",
-        default=split,
-        help=f"train, dev, test, or Wall Street Journal sections like 02-21 (default: {split or 'all'})",
+        help=f"train, dev, test, or Wall Street Journal sections like 02-21 (default: {default})",
     )
     group.add_argument("--genres", metavar="A,B", action="append", help="keep only these genres")
     group.add_argument("--exclude-genres", metavar="A,B", action="append", help="leave these genres out")
@@ -27,6 +31,12 @@ def add_corpus_arguments(parser: argparse.ArgumentParser, split: str | None = No
 
 def read_chosen(path: Path, args: argparse.Namespace) -> list[Document]:
     """The documents that those options choose."""
-    return read_corpus(
-        path, split=args.split, genres=args.genres, exclude_genres=args.exclude_genres, texts=args.texts
+    read = partial(
+        read_corpus, path, genres=args.genres, exclude_genres=args.exclude_genres, texts=args.texts
     )
+    if args.split is None and args.usual_split:
+        try:
+            return read(split=args.usual_split)
+        except EmptySplit:
+            print(f"note: {path} has no {args.usual_split} split, so all of it is used", file=sys.stderr)
+    return read(split=args.split)

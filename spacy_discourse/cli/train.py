@@ -7,9 +7,10 @@ from pathlib import Path
 from spacy.language import Language
 
 from ..cascade.corpus import cleaned, corpus_docs, has_benepar, has_parser
+from ..cascade.gold import report_skipped
 from ..cascade.reading import SYNTAXES
 from ..cascade.storage import Bundle, bundled
-from ..cascade.training import Training, report_skipped
+from ..cascade.training import Training
 from ..document import Document
 from ..errors import DiscourseError, file_error
 from ..neural import command as neural
@@ -78,12 +79,9 @@ def _train_cascade(args: argparse.Namespace, corpus: list[Document]) -> None:
     for syntax in syntaxes:
         prior = start.model(syntax) if start else None
         docs = corpus_docs(corpus, syntax, nlp)
-        training = Training(
-            docs, corpus, syntax, prior.settings if prior else settings, language, prior, show_progress=True
-        )
-        model, skipped = training.run()
-        report_skipped(syntax, corpus, skipped)
-        models.append(model)
+        training = Training(docs, corpus, syntax, prior.settings if prior else settings, language, prior)
+        models.append(training.run(show_progress=True))
+        report_skipped(syntax, corpus, training.skipped)
     Bundle.from_models(models, language).save(args.output)
 
 

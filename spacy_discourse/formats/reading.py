@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from ..document import Document
-from ..errors import file_error
+from ..errors import EmptySplit, file_error
 from . import conll16, conllu, disrpt, docbin, gum, jsonl, pdtb
 from .detection import find_sources
 from .lines import located
@@ -37,7 +37,7 @@ def read_corpus(
     except OSError as error:
         raise file_error(error.filename or path, error.strerror or str(error)) from error
     if split is not None and not documents:
-        raise file_error(path, f"no document is in the split {split!r}")
+        raise EmptySplit(f"{path}: no document is in the split {split!r}")
     with located(path):
         return by_genre(documents, genres, exclude_genres)
 

@@ -5,11 +5,13 @@ from pathlib import Path
 from typing import Self
 
 from spacy.language import Language
+from spacy.tokens import Doc
 
 from ..cascade.runner import Runner
 from ..cascade.storage import Bundle, bundled
 from ..cascade.syntax_choice import check_syntax_option
-from ..records import PREDICTED_TYPES
+from ..records import PREDICTED_TYPES, Record
+from ..syntax.benepar import keep_plain_trees
 from ..text import check_paragraph_mode
 from .base import RelationPipe, warn_if_other_language
 
@@ -37,6 +39,11 @@ class CascadePipe(RelationPipe):
         if self._folder is None or self._folder.exists():
             self._load_configured()
 
+    def set_annotations(self, docs: Sequence[Doc], predictions: Sequence[Sequence[Record]]) -> None:
+        for doc in docs:
+            keep_plain_trees(doc)
+        self._store(docs, predictions)
+
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         self._weights().save(Path(path))
 
@@ -50,6 +57,9 @@ class CascadePipe(RelationPipe):
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         self._set_weights(Bundle.from_bytes(data, f"the bytes of {self.name}"))
         return self
+
+    def _store(self, docs: Sequence[Doc], predictions: Sequence[Sequence[Record]]) -> None:
+        super().set_annotations(docs, predictions)
 
     def _runner(self) -> Runner:
         bundle = self._weights()

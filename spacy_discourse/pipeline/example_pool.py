@@ -6,10 +6,11 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..cascade.chain import find_relations
+from ..cascade.gold import report_skipped
 from ..cascade.runner import Runner
 from ..cascade.storage import Bundle
 from ..cascade.syntax_choice import choose_syntax
-from ..cascade.training import Training, report_skipped
+from ..cascade.training import Training
 from ..conversion import from_doc
 from ..document import Document
 from ..errors import DiscourseError
@@ -62,10 +63,9 @@ class ExamplePool:
             syntax, settings = prior.syntax, prior.settings
         else:
             prior, syntax, settings = None, self._syntax_of(first), self._start
-        model, skipped = Training(
-            docs, corpus, syntax, settings, self._language, prior, self._paragraphs
-        ).run()
-        report_skipped(syntax, corpus, skipped)
+        training = Training(docs, corpus, syntax, settings, self._language, prior, self._paragraphs)
+        model = training.run()
+        report_skipped(syntax, corpus, training.skipped)
         self._fitted, self._has_changed = Bundle.from_models([model], self._language), False
         return self._fitted
 

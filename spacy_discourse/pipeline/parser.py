@@ -10,6 +10,7 @@ from spacy.training import Example
 
 from ..cascade.chain import find_explicit, find_relations
 from ..cascade.corpus import has_parser
+from ..cascade.given_arguments import classify_senses
 from ..cascade.storage import Bundle
 from ..errors import DiscourseError
 from ..records import Record
@@ -43,6 +44,9 @@ class DiscourseParser(CascadePipe):
     def predict(self, docs: Sequence[Doc]) -> list[list[Record]]:
         needs_all = self.types is None or not _WITH_CONNECTIVE.issuperset(self.types)
         return self._runner().run(docs, find_relations if needs_all else find_explicit)
+
+    def classify_senses(self, docs: Sequence[Doc], given: Sequence[Sequence[Record]]) -> list[list[Record]]:
+        return classify_senses(self._runner(), docs, given)
 
     def initialize(
         self,

@@ -30,7 +30,7 @@ class ConnectiveMatcher(CascadePipe):
                 found[number] = records
         return found
 
-    def set_annotations(self, docs: Sequence[Doc], predictions: Sequence[Sequence[Record]]) -> None:
+    def _store(self, docs: Sequence[Doc], predictions: Sequence[Sequence[Record]]) -> None:
         for doc, records in zip(docs, predictions, strict=True):
             doc._.discourse_candidates = [list(map(list, record.connective)) for record in records]
 

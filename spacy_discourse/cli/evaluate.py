@@ -1,0 +1,124 @@
+"""`evaluate`: parse a corpus's texts, and score the result against its relations."""
+
+import argparse
+import json
+from pathlib import Path
+
+from spacy.language import Language
+from tqdm import tqdm
+
+from ..batch.parsing import parse_text
+from ..cascade.corpus import best_syntax, corpus_docs, has_benepar
+from ..cascade.reading import SYNTAXES
+from ..display.html import render_documents
+from ..document import Document
+from ..errors import DiscourseError, file_error
+from ..files import atomic_path
+from ..formats import write_corpus
+from ..pipeline.base import RelationPipe
+from ..pipeline.loading import load_pipeline
+from ..pipeline.parser import DiscourseParser
+from ..relation import get_records
+from ..scoring import breakdown
+from ..scoring.discourse import LEVELS, score_documents
+from ..scoring.summary import summarize, true_relations
+from ..tables import TABLE_FORMATS, Table, render_tables
+from .corpus_arguments import add_corpus_arguments, read_chosen
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("corpus", type=Path, help="a GUM checkout, or a corpus in any other format")
+    add_corpus_arguments(parser, split="dev")
+    group = parser.add_argument_group("the parser")
+    group.add_argument(
+        "--pipeline", metavar="NAME", help="default: en_core_web_sm if installed, else blank:en"
+    )
+    group.add_argument("--model", metavar="FOLDER", help="trained weights (default: the bundled ones)")
+    group.add_argument("--neural", action="store_true", help="use the neural parser")
+    group.add_argument("--benepar", metavar="MODEL", help="take trees from this benepar model")
+    group.add_argument(
+        "--syntax",
+        choices=SYNTAXES,
+        help="ud is the corpus's own dependencies, and benepar without --benepar its own trees "
+        "(default: what the pipeline gives)",
+    )
+    group.add_argument(
+        "--gold-tokens", action="store_true", help="start from the corpus's tokens and sentences"
+    )
+    group.add_argument(
+        "--senses-only",
+        action="store_true",
+        help="give the cascade the connectives and arguments, and score its senses: the task's supplementary track",
+    )
+    group = parser.add_argument_group("output")
+    group.add_argument(
+        "--level", type=int, choices=LEVELS, default=2, help="of senses in Table 8 (default: 2)"
+    )
+    group.add_argument(
+        "--details", action="store_true", help="add recall by kind and distance, and calibration"
+    )
+    group.add_argument(
+        "--format", choices=TABLE_FORMATS, default="text", help="of the tables (default: text)"
+    )
+    group.add_argument("--json", action="store_true", help="print the summary and Table 8 as JSON")
+    group.add_argument(
+        "--html", type=Path, metavar="FILE", help="write a page with gold beside the prediction"
+    )
+    group.add_argument("-o", "--output", type=Path, metavar="FILE", help="write the prediction as JSONL")
+
+
+def run(args: argparse.Namespace) -> None:
+    for output in filter(None, (args.output, args.html)):
+        if output.exists() and output.resolve().is_relative_to(args.corpus.resolve()):
+            raise file_error(output, "writing here would overwrite the corpus")
+    gold = read_chosen(args.corpus, args)
+    if not any(document.relations for document in gold):
+        raise file_error(args.corpus, "there are no discourse relations in it to score against")
+    config = {"syntax": "dependency" if args.syntax == "ud" else args.syntax} if args.syntax else {}
+    nlp = load_pipeline(
+        args.pipeline, neural=args.neural, model=args.model, benepar=args.benepar, config=config
+    )
+    system = _predict(args, nlp, gold)
+    if args.output:
+        write_corpus(system, args.output, "jsonl")
+    if args.html:
+        with atomic_path(args.html) as page:
+            page.write_text(render_documents(system, gold=gold), encoding="utf-8")
+    summary, scores = summarize(gold, system), score_documents(gold, system, level=args.level)
+    if args.json:
+        print(json.dumps({**summary, "table8": scores.to_json()}))
+        return
+    tables = [scores.table(), _summary_table(summary)]
+    if args.details:
+        details = (
+            breakdown.recall_by_kind,
+            breakdown.recall_by_distance,
+            breakdown.precision_by_threshold,
+            breakdown.calibration,
+        )
+        tables += [table(gold, system) for table in details]
+    print(render_tables(tables, args.format))
+
+
+def _predict(args: argparse.Namespace, nlp: Language, gold: list[Document]) -> list[Document]:
+    syntax = args.syntax or best_syntax(nlp)
+    uses_own_syntax = syntax == "ud" or (syntax == "benepar" and not has_benepar(nlp))
+    if not (uses_own_syntax or args.gold_tokens or args.senses_only):
+        texts = tqdm(gold, desc="parsing", unit="doc", disable=None)
+        return [Document(d.id, d.text, parse_text(nlp, d.text), d.meta) for d in texts]
+    parsers = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, RelationPipe)]
+    docs = corpus_docs(gold, syntax, nlp, args.gold_tokens)
+    if not args.senses_only:
+        for parser in parsers:
+            docs = list(parser.pipe(docs))
+        found = [get_records(doc) or [] for doc in docs]
+    elif isinstance(parsers[-1], DiscourseParser):
+        found = parsers[-1].classify_senses(docs, [true_relations(document.relations) for document in gold])
+    else:
+        raise DiscourseError("--senses-only needs the cascade's discourse_parser")
+    return [Document(d.id, d.text, records, d.meta) for d, records in zip(gold, found, strict=True)]
+
+
+def _summary_table(summary: dict[str, float]) -> Table:
+    title = "Summary: F1 on letters and digits, senses at level 2 (%)"
+    return Table(["Measure", "F1"], [[name, figure] for name, figure in summary.items()], title, digits=1)
