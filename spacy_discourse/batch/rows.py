@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ HEADER_LINES = 20
 TRIAL_ROWS = 1000
 
 _OUR_FIELDS = {"version", "id", "meta", "text", "relations"}
+_OPENS_WHOLE_FILE = re.compile(r"\s*([\[{]\s*$|\[\s*{)")
 _DAMAGED = "the row is not valid UTF-8, UTF-16 or Windows-1252"
 
 # A line number, and the fields there or why they cannot be read.
@@ -92,40 +94,36 @@ def _as_id(value: object) -> str:
 
 
 def json_rows(lines: Iterable[str]) -> Iterator[Row]:
-    """An object a line. A file that is one array, or one indented object, is read whole."""
+    """An object a line. A file that is one array of objects, or one indented object, is read whole."""
     numbered = ((number, line.lstrip("\ufeff")) for number, line in enumerate(lines, 1) if line.strip())
-    for first in numbered:
-        numbered_again = chain([first], numbered)
-        if first[1].strip() == "{" or first[1].lstrip().startswith("["):
-            yield from _whole_json(list(numbered_again))
-        else:
-            yield from ((number, _as_row(_load_json(line))) for number, line in numbered_again)
+    first = next(numbered, None)
+    if first is not None and _OPENS_WHOLE_FILE.match(first[1]):
+        yield from _json_objects([first, *numbered], is_whole_file=True)
+    elif first is not None:
+        for line in chain([first], numbered):
+            yield from _json_objects([line], is_whole_file=False)
 
 
-def _whole_json(lines: list[tuple[int, str]]) -> Iterator[Row]:
-    value = _load_json("".join(line for _, line in lines))
-    if isinstance(value, DiscourseError):
-        yield from ((number, _as_row(_load_json(line))) for number, line in lines)
-    else:
-        yield from ((lines[0][0], _as_row(item)) for item in (value if isinstance(value, list) else [value]))
+def _json_objects(lines: list[tuple[int, str]], is_whole_file: bool) -> Iterator[Row]:
+    start, text = lines[0][0], "".join(line for _, line in lines)
+    if is_damaged(text):
+        yield next(number for number, line in lines if is_damaged(line)), _DAMAGED
+        return
+    try:
+        value = _load_json(text)
+    except (ValueError, RecursionError) as error:
+        number, _ = lines[min(getattr(error, "lineno", 1), len(lines)) - 1]
+        yield number, f"this is not valid JSON ({getattr(error, 'msg', error)})"
+        return
+    for item in value if is_whole_file and isinstance(value, list) else [value]:
+        yield start, item if isinstance(item, dict) else 'this is not a JSON object, like {"text": "…"}'
 
 
 def _load_json(text: str) -> Any:
-    if is_damaged(text):
-        return DiscourseError(_DAMAGED)
-    try:
-        value = json.loads(text, strict=False, parse_constant=lambda _: None)
-        if "\\ud" in text or "\\uD" in text:  # Half of an emoji, as truncated posts have.
-            return json.loads(repair(json.dumps(value, ensure_ascii=False)))
-        return value
-    except (ValueError, RecursionError) as error:
-        return DiscourseError(f"this is not valid JSON ({getattr(error, 'msg', error)})")
-
-
-def _as_row(value: Any) -> dict[str, Any] | str:
-    if isinstance(value, DiscourseError):
-        return str(value)
-    return value if isinstance(value, dict) else 'this is not a JSON object, like {"text": "…"}'
+    value = json.loads(text, strict=False, parse_constant=lambda _: None)
+    if "\\ud" in text or "\\uD" in text:  # Perhaps half of an emoji, as truncated posts have.
+        return json.loads(repair(json.dumps(value, ensure_ascii=False)))
+    return value
 
 
 def csv_rows(lines: Iterator[str], fields: Fields, source: str, longest: int) -> Iterator[Row]:

@@ -24,8 +24,13 @@ class Writer:
     name: str
     # None for a corpus that is a folder of files.
     suffix: str | None
-    # None for a corpus format, which holds tokens and sentences too, and needs a path.
+    # None for a corpus format, which needs a path.
     to_stream: Callable[[Iterable[Document], TextIO], None] | None = None
+
+    @property
+    def needs_words(self) -> bool:
+        """Whether the format holds tokens, and with them whatever syntax the pipeline gives."""
+        return self.to_stream is None and not self.name.startswith("pdtb")
 
     @property
     def needs_unique_ids(self) -> bool:

@@ -96,7 +96,7 @@ def run(args: argparse.Namespace) -> int:
         if not failures.count:
             raise DiscourseError(f"there are no documents in {', '.join(map(str, sources[:3]))}")
         return 2
-    job = _job(args, with_words=output.writer.to_stream is None)
+    job = _job(args, output.writer.needs_words)
     settings = settings_of(job, output.writer.name, args.paragraphs) if output.is_folder else {}
     with _pool(job, args) as pool, progress_bar(output.path is not None or not sys.stdout.isatty()) as bar:
         run = Run(pool, args.paragraphs, failures, bar, reader.expected_characters)

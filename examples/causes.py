@@ -1,0 +1,28 @@
+"""Pull cause-and-effect pairs out of a folder of text files, as CSV.
+
+python examples/causes.py [FOLDER] [PIPELINE]
+"""
+
+import csv
+import sys
+from pathlib import Path
+
+import spacy
+
+folder = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent / "texts"
+nlp = spacy.load(sys.argv[2] if len(sys.argv) > 2 else "blank:en")
+nlp.add_pipe("discourse_parser")
+
+texts = ((path.read_text("utf-8"), path.name) for path in sorted(folder.glob("*.txt")))
+rows = csv.writer(sys.stdout, lineterminator="\n")
+rows.writerow(["file", "cause", "effect", "score"])
+for doc, name in nlp.pipe(texts, as_tuples=True):
+    for relation in doc._.discourse_relations:
+        # A sense's last level says what Arg2 is.
+        if relation.sense == "Contingency.Cause.Reason":
+            cause, effect = relation.arg2, relation.arg1
+        elif relation.sense == "Contingency.Cause.Result":
+            cause, effect = relation.arg1, relation.arg2
+        else:
+            continue
+        rows.writerow([name, cause.text, effect.text, f"{relation.score:.2f}"])

@@ -1,0 +1,25 @@
+import csv
+import runpy
+import sys
+
+import pytest
+
+
+@pytest.fixture
+def run(examples, monkeypatch, capsys):
+    def run(name):
+        monkeypatch.setattr(sys, "argv", [name])
+        runpy.run_path(str(examples / name), run_name="__main__")
+        return capsys.readouterr().out
+
+    return run
+
+
+def test_adding_the_parser_to_a_pipeline(run):
+    assert "Arg1: Rovers lost  ['Rovers']" in run("add_to_pipeline.py")
+
+
+def test_causes_and_effects_are_the_right_way_round(run):
+    pairs = [(row["cause"], row["effect"]) for row in csv.DictReader(run("causes.py").splitlines())]
+    assert ("the pitch was flooded", "The match was called off") in pairs
+    assert ("It is older than she is", "it takes a long time to heat") in pairs

@@ -1,0 +1,125 @@
+"""JSONL and CSV input, read without parsing."""
+
+import json
+
+import pytest
+
+from spacy_discourse.batch.inputs import Reader, find_sources
+from spacy_discourse.batch.rows import Fields
+
+
+@pytest.fixture
+def read(tmp_path, write, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def read(name, content, **fields):
+        errors = []
+        sources = find_sources([write(name, content)], errors.append, lambda path: False)
+        documents = list(Reader(sources, None, Fields(**fields), errors.append))
+        return [(d.id, d.text, d.meta) for d in documents], [str(error) for error in errors]
+
+    return read
+
+
+ROWS = [("a", "Cold, wet.", {"by": "Zoë"}), ("b", 'A "no".\nThen rain.', {"by": "Al"})]
+COMMAS = 'id,text,by\na,"Cold, wet.",Zoë\nb,"A ""no"".\nThen rain.",Al\n'
+SEMICOLONS = 'id;text;by\r\na;Cold, wet.;Zoë\r\nb;"A ""no"".\nThen rain.";Al\r\n'
+OBJECTS = [{"id": id, "text": text, **meta} for id, text, meta in ROWS]
+LINES = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in OBJECTS)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("f.csv", COMMAS),
+        ("f.CSV", COMMAS.encode("utf-8-sig")),
+        ("f.csv", "Guest book,,\n\n" + COMMAS + ",,\n\n"),
+        ("f.csv", COMMAS.replace("id,text", " ID , Text ")),
+        ("f.csv", COMMAS.replace("\nb,", "\nid,text,by\nb,")),
+        ("f.csv", SEMICOLONS.encode("cp1252")),
+        ("f.csv", "sep=;\r\n" + SEMICOLONS),
+        ("f.tsv", SEMICOLONS.replace(";", "\t").encode("utf-16")),
+        ("f.jsonl", LINES),
+        ("f.jsonl", LINES.replace("\n", "\r\n\r\n").encode("utf-16-le")),
+        ("f.json", json.dumps(OBJECTS, indent=2)),
+        ("export", LINES),
+    ],
+    ids=lambda value: value if len(value) < 9 else "",
+)
+def test_rows_read_the_same_however_they_were_saved(read, name, content):
+    assert read(name, content) == (ROWS, [])
+
+
+def test_chosen_fields_leave_the_rest_under_meta(read):
+    row = {"key": 7, "body": "Hi.", "id": "other", "tags": ["x"], "text": None}
+    documents, _ = read("f.jsonl", json.dumps(row), text="body", id="key")
+    assert documents == [("7", "Hi.", {"id": "other", "tags": ["x"], "text": None})]
+
+
+def test_rows_without_ids_are_numbered(read):
+    documents, _ = read("notes.csv", 'text\nCold, wet.\n"Dry," she said.\n')
+    assert documents == [("notes-1", "Cold, wet.", {}), ("notes-2", '"Dry," she said.', {})]
+
+
+def test_our_own_output_keeps_its_meta(read):
+    row = {"version": 1, "id": "a", "meta": {"by": "Al"}, "text": "Hi.", "relations": []}
+    assert read("f.jsonl", json.dumps(row)) == ([("a", "Hi.", {"by": "Al"})], [])
+
+
+def test_half_an_emoji_and_nan_become_what_json_can_hold(read):
+    documents, _ = read("f.jsonl", '{"text": "Hi \\ud83d \\ud83d\\ude00", "stars": NaN}')
+    assert documents == [("f-1", "Hi \ufffd 😀", {"stars": None})]
+
+
+def test_a_cell_may_be_a_book(read):
+    documents, _ = read("f.csv", "id,text\na," + "word " * 100_000)
+    assert len(documents[0][1]) == 500_000
+
+
+@pytest.mark.parametrize(
+    ("name", "bad", "cause"),
+    [
+        ("f.jsonl", b'{"id": "x", "text": "cut o', "not valid JSON"),
+        ("f.jsonl", b'{"id": "x", "text": null}', "document x: the field 'text' holds null"),
+        ("f.jsonl", b'{"id": "x", "body": "Hi."}', "document x: there is no field 'text'"),
+        ("f.jsonl", b'"Hi."', "not a JSON object"),
+        ("f.jsonl", b'{"text": "\x81\x8d"}', "not valid UTF-8"),
+        ("f.csv", b"x,Cold, wet.", "3 cells and the header 2"),
+        ("f.csv", b'x,"Cold" and wet', "quoting is broken"),
+    ],
+)
+def test_a_bad_row_is_named_and_the_others_are_read(read, name, bad, cause):
+    start = b'\n{"text": "One."}\n' if name == "f.jsonl" else b"id,text\n,One.\n"
+    end = b'\n{"text": "Two."}\n' if name == "f.jsonl" else b"\n,Two.\n"
+    documents, (error,) = read(name, start + bad + end)
+    assert documents == [("f-1", "One.", {}), ("f-3", "Two.", {})]
+    assert error.startswith(f"{name}, line 3: ") and cause in error
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("f.csv", "kind,body\ntext,Hi.\ntext,Ho.\n"), ("f.jsonl", '{"kind": 1, "body": "Hi."}\n' * 2000)],
+    ids=["csv", "jsonl"],
+)
+def test_a_misnamed_field_is_one_error_that_shows_the_choices(read, name, content):
+    assert read(name, content) == (
+        [],
+        [f"{name}: there is no field 'text' (found 'kind', 'body'): choose one with --text-field"],
+    )
+
+
+def test_a_misnamed_id_field_is_refused(read):
+    documents, (error,) = read("f.csv", COMMAS, id="key")
+    assert not documents and "--id-field" in error
+
+
+def test_two_columns_of_one_name_are_refused(read):
+    assert read("f.csv", "text,text\na,b\n") == (
+        [],
+        ["f.csv, line 1: two columns are named 'text': rename one"],
+    )
+
+
+def test_a_broken_json_array_is_one_error_at_its_line(read):
+    documents, (error,) = read("f.json", '[\n\n{"text": "One."},\n{"text" "Two."}\n]')
+    assert not documents and error.startswith("f.json, line 4: this is not valid JSON")
