@@ -43,6 +43,7 @@ def _flaw(words: Words, draft: Draft, settings: Settings) -> str | None:
 
 def report_skipped(syntax: str, corpus: Sequence[Document], skipped: Counter[str]) -> None:
     total = sum(len(document.relations) for document in corpus)
-    print(f"syntax {syntax}: of {total:,} relations, a stage or more skipped", file=sys.stderr)
-    for reason, count in skipped.most_common() or [("relations", 0)]:
+    outcome = "a stage or more skipped:" if skipped else "none skipped"
+    print(f"syntax {syntax}: {total:,} relations, {outcome}", file=sys.stderr)
+    for reason, count in skipped.most_common():
         print(f"  {count:6,} {reason}", file=sys.stderr)

@@ -62,9 +62,9 @@ class RelationPipe(Pipe):
             if name not in known:
                 raise DiscourseError(f"types has {name!r}, but the valid ones are {', '.join(known)}")
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
+    def __setstate__(self, state: Any) -> None:
         register_extensions()  # A spawned worker starts without them.
-        self.__dict__.update(state)
+        super().__setstate__(state)
 
     def _is_wanted(self, record: Record) -> bool:
         confident = record.score is None or record.score >= self.threshold

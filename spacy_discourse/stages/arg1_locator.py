@@ -29,15 +29,16 @@ PAPER_FEATURES = templates("""
     is_own first1, is_own last1, is_own tense1 own_tense, is_own overlap
 """)
 MORE_FEATURES = templates("""
-    is_own conn units_before, is_own conn units_after words_before, is_own conn unit_label, is_own conn unit_first
-    is_own family units_before units_after, is_own family unit_label unit_tag, is_own conn shape
-    is_own family words_before last_verb_tag, is_own family place_in_unit units_before, is_own unit_first units_before
-    is_own conn label parent_label, is_own family verb_before, is_own conn verb_before place_in_unit
-    distance paragraphs_back, paragraphs_back first_in_paragraph opens_paragraph, distance opens_paragraph words_before
-    is_own usual_sense paragraphs_back first_in_paragraph, distance length1, is_own overlap length1, distance stop1
-    is_own usual_sense overlap, is_own most_overlap, is_own same_subject, is_own same_head, is_own first1 second1
-    is_own conn same_first, is_own head_tag1, is_own subject_kind1 own_subject_kind, is_own head_kind1
-    distance first_after, is_own usual_sense first1, is_own usual_sense negation1
+    is_own conn units_before, is_own conn units_after words_before, is_own conn unit_label
+    is_own conn unit_first, is_own family units_before units_after, is_own family unit_label unit_tag
+    is_own conn shape, is_own family words_before last_verb_tag, is_own family place_in_unit units_before
+    is_own unit_first units_before, is_own conn label parent_label, is_own family verb_before
+    is_own conn verb_before place_in_unit, distance paragraphs_back
+    paragraphs_back first_in_paragraph opens_paragraph, distance opens_paragraph words_before
+    is_own usual_sense paragraphs_back first_in_paragraph, distance length1, is_own overlap length1
+    distance stop1, is_own usual_sense overlap, is_own most_overlap, is_own same_subject, is_own same_head
+    is_own first1 second1, is_own conn same_first, is_own head_tag1, is_own subject_kind1 own_subject_kind
+    is_own head_kind1, distance first_after, is_own usual_sense first1, is_own usual_sense negation1
 """)
 
 

@@ -12,6 +12,7 @@ from .edges import Trimmer
 from .model import Lesson, Model
 
 Choice = tuple[Ranges, Ranges, float]
+_CHANCE_OF_PLAIN_ARGUMENTS = 0.2
 
 
 def sentences_of(view: View, drafts: list[Draft]) -> Array:
@@ -45,8 +46,7 @@ def refine(model: Model, view: View, drafts: list[Draft], word_models: str) -> N
         draft.weigh(chance)
 
 
-def train(lesson: Lesson, gold: list[Draft], word_models: str) -> None:
-    """Train the word locators on `gold`. Clause units serve both stages, and learn from all relations."""
+def train_words(lesson: Lesson, gold: list[Draft], word_models: str) -> None:
     sentences = sentences_of(lesson.view, gold)
     is_within = sentences[0] == sentences[1]
     between = list(compress(gold, ~is_within))
@@ -61,15 +61,13 @@ def train(lesson: Lesson, gold: list[Draft], word_models: str) -> None:
 
 
 def train_units(lesson: Lesson) -> None:
+    """These rankers serve both stages, and learn from all relations."""
     sentences = sentences_of(lesson.view, lesson.gold)
     is_within = sentences[0] == sentences[1]
     if is_within.any():
         unit_pairs.train(lesson, list(compress(lesson.gold, is_within)))
     if not is_within.all():
         extents.train(lesson, list(compress(lesson.gold, ~is_within)), sentences[:, ~is_within])
-
-
-_CHANCE_OF_PLAIN_ARGUMENTS = 0.2
 
 
 def _set_plainly(trimmer: Trimmer, draft: Draft, start1: int, end1: int, start2: int, end2: int) -> None:

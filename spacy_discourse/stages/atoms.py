@@ -10,6 +10,7 @@ from .model import Model
 
 COUNT = Buckets(1, 2, 3, 4, 6, 9)
 LENGTH = Buckets(1, 2, 3, 5, 8, 12, 18, 28, 45)
+RATE = Buckets(1, 2, 4, 6, 9, 13)
 _TOPIC_WORDS = 12
 
 
@@ -72,7 +73,14 @@ def connective_atoms(model: Model, view: View, spans: Array) -> dict[str, Array]
         "next_verb_distance": COUNT((next_verb - start) * (next_verb > 0)),
         "last_verb_tag": tag.take(last_verb),
         "subject_ahead": grammar.subject.any_in(end, next_verb),
+        "last_verb": word.take(last_verb),
+        "chattiness": chattiness(view, start),
     }
+
+
+def chattiness(view: View, positions: Array) -> Array:
+    """Tells talk from prose by how common "I", "you" and fillers are nearby."""
+    return RATE(view.rate_nearby(("participant", "filler"), positions))
 
 
 def span_atoms(view: View, start: Array, end: Array, suffix: str) -> dict[str, Array]:

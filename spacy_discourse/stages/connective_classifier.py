@@ -9,7 +9,7 @@ from ..linear.arrays import Array
 from ..linear.hashing import Atoms, templates
 from ..syntax.view import View
 from . import connective_matcher
-from .atoms import connective_atoms
+from .atoms import COUNT, bag, connective_atoms
 from .connective_matcher import as_ranges
 from .draft import Draft
 from .model import NONE, Lesson, Model
@@ -29,10 +29,13 @@ MORE_FEATURES = templates("""
     strength, strength next_strength, in_longer, has_shorter, conn_tags strength next_tag
     family strength, family label head_tag, family prev_tag next_tag, family words_before opens_paragraph
     family opens opens_tag, family next_verb_distance subject_ahead, family in_longer, family words_after
-    family unit_tag place_in_unit, family next_verb_tag last_verb_tag
+    family unit_tag place_in_unit, family next_verb_tag last_verb_tag, family unit_length unit_verb
+    conn chattiness words_before, conn stop words_before, conn previous_length words_before opens_paragraph
+    family chattiness, stop, conn sentence_first, conn prev_kind, conn next_kind words_before, conn last_verb
+    repeated, conn unit_verb
 """)
 # AltLex is so rare that its probability seldom passes a half.
-_KEEP_FROM = {"Explicit": 0.45}
+_KEEP_FROM = {"Explicit": 0.4}
 _KEEP_OTHERS_FROM = 0.3
 
 
@@ -70,7 +73,9 @@ def train(lesson: Lesson) -> None:
     lesson.skip("connectives that the dictionary cannot match", len(types.keys() - set(found)))
     if found:
         features = TABLE_2 + (MORE_FEATURES if model.settings.features == "full" else ())
-        model.weights["connective"] = lesson.learner("connective", l2=0.3, rate=0.2).classifier(
+        model.weights["connective"] = lesson.learner(
+            "connective", l2=0.2, epochs=4, batch_size=32, rate=0.13
+        ).classifier(
             features, _atoms(model, lesson.view, candidates), [[types.get(ranges, NONE)] for ranges in found]
         )
 
@@ -82,8 +87,19 @@ def _atoms(model: Model, view: View, candidates: Array) -> Atoms:
     longest = np.zeros(view.words.size, dtype=np.int64)
     for position in (start, end - 1, second_start, np.maximum(second_end - 1, 0)):
         np.maximum.at(longest, position, length)
+    words, sentences = view.words, view.sentences
+    sentence, unit_end = sentences.of.take(start), view.units.edges.take(view.units.of.take(start) + 1)
+    previous, own, following = sentences.edges.take([sentence - 1, sentence, sentence + 1])
     return {
         **atoms,
+        "stop": words.word.take(following - 1) * ~words.is_word.take(following - 1),
+        "previous_length": COUNT((words.words_before.take(own) - words.words_before.take(previous)) // 2),
+        "sentence_first": words.word.take(sentences.first_word.take(sentence)),
+        "prev_kind": words.kind.take(start - 1),
+        "next_kind": words.kind.take(end),
+        "repeated": (bag(words.word, end, end + 4, 4) == words.word.take(start)).any(axis=0),
+        "unit_verb": view.grammar.verb.any_in(end, unit_end),
+        "unit_length": COUNT(unit_end - end),
         "left_sibling": view.tree.siblings[0].take(node),
         "right_sibling": view.tree.siblings[1].take(node),
         "path_to_root": view.tree.path_to_root(node),

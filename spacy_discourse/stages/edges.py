@@ -34,7 +34,7 @@ class Trimmer:
         marks, is_kept = np.flatnonzero(~words.is_word), words.is_word.copy()
         is_kept[marks] = _SYMBOLS.holds(words.word[marks])
         self._is_word, self._is_kept = words.is_word.tobytes(), is_kept.tobytes()
-        self._open = memoryview(view.open_brackets)
+        self._open = memoryview(view.bracket_depth)
 
     def set_arguments(self, draft: Draft, arg1: Ranges, arg2: Ranges) -> None:
         """Either argument ends up empty if it has no word besides the connective."""
@@ -53,7 +53,7 @@ class Trimmer:
 
     def _piece(self, start: int, end: int) -> tuple[int, int]:
         first, stop = self._is_kept.find(1, start, end), self._is_kept.rfind(1, start, end) + 1
-        if self._open[first] != self._open[stop]:  # Keep a quote or bracket whose partner is inside.
+        if self._open[first] != self._open[stop]:  # Keep a bracket whose partner is inside.
             for wider in ((first, stop + 1), (first - 1, stop), (first, stop + 2)):
                 if start <= wider[0] and wider[1] <= end and self._open[wider[0]] == self._open[wider[1]]:
                     return wider

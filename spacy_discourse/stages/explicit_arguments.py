@@ -22,4 +22,4 @@ def train(lesson: Lesson) -> None:
     if lesson.model.settings.arguments == "units":
         arguments.train_units(lesson)
     else:
-        arguments.train(lesson, [draft for draft in lesson.gold if draft.connective], "previous")
+        arguments.train_words(lesson, [draft for draft in lesson.gold if draft.connective], "previous")

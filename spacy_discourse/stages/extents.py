@@ -24,13 +24,14 @@ _MOST_SENTENCES_IN_ANSWER = 12
 
 FEATURES = templates("""
     # What is added
-    role added, role added cue, role edge_of_paragraph is_longer, role paragraphs_added, role added core_length
-    role is_longer outer_first, role is_longer inner_first, role is_longer outer_stop, role is_longer inner_stop
-    is_longer core_length core_stop, role is_longer core_first, role is_longer edge_of_paragraph inner_length
+    role added, role added cue, role edge_of_paragraph is_longer, role paragraphs_added
+    role added core_length, role is_longer outer_first, role is_longer inner_first
+    role is_longer outer_stop, role is_longer inner_stop, is_longer core_length core_stop
+    role is_longer core_first, role is_longer edge_of_paragraph inner_length
     # What is cut
-    role cut, cut is_second, cut cue, cut size_cut, cut kept_length, cut cut_kind, cut cut_word, cut cut_first, cut cut_label
-    cut start_strength end_strength, cut start_gap end_gap, cut kept_label, cut kept_first, cut cut_kind cut_label start_gap end_gap
-    cut kept_finite, cut balanced
+    role cut, cut is_second, cut cue, cut size_cut, cut kept_length, cut cut_kind, cut cut_word
+    cut cut_first, cut cut_label, cut start_strength end_strength, cut start_gap end_gap, cut kept_label
+    cut kept_first, cut cut_kind cut_label start_gap end_gap, cut kept_finite, cut balanced
 """)
 
 

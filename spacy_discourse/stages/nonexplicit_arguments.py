@@ -18,7 +18,7 @@ def predict(model: Model, view: View, drafts: list[Draft]) -> list[Draft]:
 
 
 def train(lesson: Lesson) -> None:
-    """With clause units there is nothing to do: the explicit stage's rankers learn from these relations too."""
+    """With clause units, the explicit stage's rankers have learned from these relations too."""
     if lesson.model.settings.arguments == "words":
         gold = [draft for draft in lesson.gold if not draft.connective and draft.type != "EntRel"]
-        arguments.train(lesson, gold, "nonexplicit")
+        arguments.train_words(lesson, gold, "nonexplicit")

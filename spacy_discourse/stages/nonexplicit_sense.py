@@ -18,7 +18,7 @@ from .pair_features import BETWEEN, WITHIN, between_atoms, features, within_atom
 from .sense_choice import best_senses
 
 # The chance of some relation from which a pair is accepted. Chosen on GUM's dev split.
-_ACCEPT_FROM = {BETWEEN: 0.45, WITHIN: 0.35}
+_ACCEPT_FROM = {BETWEEN: 0.4, WITHIN: 0.3}
 _ATOMS = {BETWEEN: between_atoms, WITHIN: within_atoms}
 
 

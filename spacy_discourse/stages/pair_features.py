@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..linear.arrays import Array, Buckets
+from ..linear.arrays import Array
 from ..linear.hashing import combine, templates
 from ..syntax.view import View
 from .arguments import sentences_of
-from .atoms import COUNT, bag, clusters, pairs, shared_stems, span_atoms, topic_words
+from .atoms import COUNT, RATE, bag, chattiness, clusters, pairs, shared_stems, span_atoms, topic_words
 from .draft import Draft
 from .model import Model
 from .settings import Settings
@@ -15,28 +15,30 @@ BETWEEN, WITHIN = "between_sentences", "within_sentence"
 
 # Lin et al. (2014), Pitler et al. (2009), Rutherford and Xue (2014).
 _COMMON = templates("""
-    bias, first1, last1, first2, last2, first1 first2, last1 last2, first2 second2, first2 second2 third2, first1 second1
-    modal1, modal2, modal1 modal2, polarity1 polarity2, negation1 negation2, tense1 tense2, number1 number2
-    rule1, rule2, head_stem1, head_stem2
+    bias, first1, last1, first2, last2, first1 first2, last1 last2, first2 second2, first2 second2 third2
+    first1 second1, modal1, modal2, modal1 modal2, polarity1 polarity2, negation1 negation2, tense1 tense2
+    number1 number2, rule1, rule2, head_stem1, head_stem2
 """)
 _PAPER_ONLY = templates("rules1*, rules2*, shared_rules*, word_pairs*, cluster_pairs*")
 _MORE = templates("""
-    new_paragraph, new_paragraph stop1, new_paragraph stop1 stop2, new_paragraph stop1 first1, new_paragraph stop1 first2
-    new_paragraph length1, new_paragraph length2, new_paragraph length1 length2, new_paragraph place_before place_after
-    new_paragraph chattiness, new_paragraph formality, new_paragraph stop1 next_stop, new_paragraph stop1 chattiness
-    new_paragraph head_tag1 head_tag2, new_paragraph first_tags2, first_tags1, subject_kind2, subject_kind1 subject_kind2, subject2
-    same_subject subject_kind2, same_first, same_head, overlap, overlap length2, time1 time2, head_kind1 head_kind2, head1, head2
-    links1 links2, connective2, connective1, new_paragraph linked_over, new_paragraph sure2, sure1, sure3, in_quotes1 in_quotes2, next_first
-    tense2 subject_kind2 time2, stems1*, stems2*, words2*
+    new_paragraph, new_paragraph stop1, new_paragraph stop1 stop2, new_paragraph stop1 first1
+    new_paragraph stop1 first2, new_paragraph length1, new_paragraph length2, new_paragraph length1 length2
+    new_paragraph place_before place_after, new_paragraph chattiness, new_paragraph formality
+    new_paragraph stop1 next_stop, new_paragraph stop1 chattiness, new_paragraph head_tag1 head_tag2
+    new_paragraph first_tags2, first_tags1, subject_kind2, subject_kind1 subject_kind2, subject2
+    same_subject subject_kind2, same_first, same_head, overlap, overlap length2, time1 time2
+    head_kind1 head_kind2, head1, head2, links1 links2, connective2, connective1, new_paragraph linked_over
+    new_paragraph sure2, sure1, sure3, in_quotes1 in_quotes2, next_first, tense2 subject_kind2 time2
+    stems1*, stems2*, words2*
 """)
 _WITHIN = templates("""
-    bias, cue, cue strength, cue gap, cue is_first, cue head_label2, cue head_tag2 head_label2, cue second2, cue first_tags2
-    cue last1, cue last_tag1, cue parent_word, cue parent_tag head_label2, cue head_stem2, cue previous_head, cue previous_tag head_tag2
-    cue has_connective, cue connective2, cue tense2 subject_kind2, cue tense1 tense2, cue length2, cue is_last, cue stop2 is_first
-    gap first_tags2, gap tense1 tense2 has_connective, gap head_label2 strength, head_stem2, previous_head, cue previous_first
-    cue subject_kind1 subject_kind2, cue rule2, cue chattiness
+    bias, cue, cue strength, cue gap, cue is_first, cue head_label2, cue head_tag2 head_label2, cue second2
+    cue first_tags2, cue last1, cue last_tag1, cue parent_word, cue parent_tag head_label2, cue head_stem2
+    cue previous_head, cue previous_tag head_tag2, cue has_connective, cue connective2
+    cue tense2 subject_kind2, cue tense1 tense2, cue length2, cue is_last, cue stop2 is_first
+    gap first_tags2, gap tense1 tense2 has_connective, gap head_label2 strength, head_stem2, previous_head
+    cue previous_first, cue subject_kind1 subject_kind2, cue rule2, cue chattiness
 """)
-_RATE = Buckets(1, 2, 4, 6, 9, 13)
 
 
 def features(name: str, settings: Settings) -> tuple[str, ...]:
@@ -72,7 +74,7 @@ def between_atoms(model: Model, view: View, spans: Array, related: list[Draft]) 
         "new_paragraph": paragraph.take(first) != paragraph.take(second),
         "place_before": COUNT(first - paragraph.searchsorted(paragraph.take(first))),
         "place_after": COUNT(paragraph[:-1].searchsorted(paragraph.take(second), side="right") - second - 1),
-        "formality": _RATE(view.rate_nearby(("number", "article"), start2) // 2),
+        "formality": RATE(view.rate_nearby(("number", "article"), start2) // 2),
         "next_first": words.word.take(sentences.first_word.take(second + 1)),
         "next_stop": (words.word * ~words.is_word).take(following_end, mode="clip")
         * sentences.is_text.take(second + 1),
@@ -130,7 +132,7 @@ def _common_atoms(view: View, spans: Array) -> dict[str, Array]:
         **span_atoms(view, spans[0], spans[1], "1"),
         **span_atoms(view, spans[2], spans[3], "2"),
         "bias": np.zeros_like(spans[0]),
-        "chattiness": _RATE(view.rate_nearby(("participant", "filler"), spans[2])),
+        "chattiness": chattiness(view, spans[2]),
     }
 
 

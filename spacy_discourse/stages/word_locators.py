@@ -26,10 +26,11 @@ ARGUMENTS = {
 }
 
 FEATURES = templates("""
-    word, tag, word-1, word+1, tag-1 tag, tag tag+1, word-1 word, label, kind, word is_first is_last, unit_first, unit_verb
-    conn side, conn side word, side tag, side distance, conn side commas, side unit_distance, conn side unit_distance
-    path side, conn path side, conn under_head side, conn under_grandparent side, conn place side
-    path_to_root, side unit_label, side unit_first unit_distance, in_quotes unit_kind
+    word, tag, word-1, word+1, tag-1 tag, tag tag+1, word-1 word, label, kind, word is_first is_last
+    unit_first, unit_verb, conn side, conn side word, side tag, side distance, conn side commas
+    side unit_distance, conn side unit_distance, path side, conn path side, conn under_head side
+    conn under_grandparent side, conn place side, path_to_root, side unit_label
+    side unit_first unit_distance, in_quotes unit_kind
 """)
 
 

@@ -8,7 +8,7 @@ from itertools import groupby
 
 import numpy as np
 
-from ..linear.arrays import Array, find
+from ..linear.arrays import Array
 from ..linear.hashing import hash_text
 from ..text import INVISIBLE, STRAIGHT_QUOTES
 from .wordlists import FUNCTION_CLASSES, WORD_CLASSES
@@ -37,7 +37,7 @@ class Names:
         self._hashes = np.unique(np.array([hash_text(name) for name in names.split()], dtype=np.uint32))
 
     def holds(self, hashes: Array) -> Array:
-        return find(self._hashes, hashes) >= 0
+        return (self._hashes[:, None] == hashes).any(axis=0)
 
 
 def normal_form(text: str) -> str:

@@ -13,9 +13,9 @@ from .wordlists import VERB_TAGS
 from .words import Words
 
 TAG_FEATURES = templates("""
-    word, suffix, ending shape, shape shape-1 paragraph_start, kind-1 kind+1 shape
-    word-1, suffix-1, word-2, word+1, suffix+1, word+2, shape+1 ending+1
-    word word-1, word word+1, word kind+1 shape+1, word kind-1, word-1 ending, word+1 ending, kind-2 kind-1 ending
+    word, suffix, ending shape, shape shape-1 paragraph_start, kind-1 kind+1 shape, word-1, suffix-1, word-2
+    word+1, suffix+1, word+2, shape+1 ending+1, word word-1, word word+1, word kind+1 shape+1, word kind-1
+    word-1 ending, word+1 ending, kind-2 kind-1 ending
 """)
 ROLE_FEATURES = templates("""
     word, word tag, word-1 tag, word+1 tag, word tag+1, word tag-1, word tag+1 tag+2

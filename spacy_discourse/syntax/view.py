@@ -8,7 +8,7 @@ from ..linear.arrays import Array, running_total
 from ..linear.hashing import combine, hash_text
 from .boundaries import segment_starts, with_forced_starts
 from .grammar import Grammar
-from .lexicon import KINDS
+from .lexicon import KINDS, Names
 from .tree import Tree
 from .words import Words
 
@@ -19,6 +19,7 @@ _STRENGTHS = np.array([0.2, 0.35, 0.5, 0.7, 0.9])
 _SENTENCE_EDGE = len(_STRENGTHS) + 1
 # How many units of a range are looked at to find its head.
 _REACH = 8
+_OPENING, _CLOSING = Names("( [ {"), Names(") ] }")
 
 
 class Segments:
@@ -48,6 +49,7 @@ class View:
         self._first_words = with_forced_starts(words, first_words)
         self.sentence_chance, self.unit_chance = sentence_chance, unit_chance
         self.sentences = Segments(words, self._first_words)
+        self._kind_totals: dict[tuple[str, ...], Array] = {}
 
     @cached_property
     def units(self) -> Segments:
@@ -72,11 +74,17 @@ class View:
         return combine(before, punctuation.take(self.units.first_word - 2) * (before != 0))
 
     @cached_property
+    def bracket_depth(self) -> Array:
+        """Before each position: equal at both ends of a range whose brackets are paired."""
+        word, marks = self.words.word, np.flatnonzero(~self.words.is_word)
+        change = np.zeros(len(word), dtype=np.int8)
+        change[marks] = _OPENING.holds(word[marks]).astype(np.int8) - _CLOSING.holds(word[marks])
+        return running_total(change)
+
+    @cached_property
     def open_brackets(self) -> Array:
-        """Before each position: equal at both ends of a range whose brackets and quotes are paired."""
-        word = self.words.word
-        depth = running_total((word == hash_text("(")).astype(np.int64) - (word == hash_text(")")))
-        return 2 * depth + running_total(word == hash_text('"')) % 2
+        """Likewise for brackets and quotes."""
+        return 2 * self.bracket_depth + (running_total(self.words.word == hash_text('"')) & 1)
 
     def head_of_units(self, first: Array, end: Array) -> Array:
         """The highest word of each range of units; 0 for an empty range."""
@@ -92,9 +100,10 @@ class View:
 
     def rate_nearby(self, kinds: tuple[str, ...], positions: Array, reach: int = 150) -> Array:
         """Words of some classes per hundred, around each position and within its Doc."""
-        words = self.words
-        total = running_total(np.isin(words.kind, [KINDS[kind] for kind in kinds]))
-        gaps = np.flatnonzero(~words.is_token)
+        if kinds not in self._kind_totals:
+            is_counted = np.array([kind in kinds for kind in ("", *KINDS)])
+            self._kind_totals[kinds] = running_total(is_counted.take(self.words.kind))
+        total, gaps = self._kind_totals[kinds], np.flatnonzero(~self.words.is_token)
         after = gaps.searchsorted(positions).clip(1, len(gaps) - 1)
         start, end = (
             np.maximum(positions - reach, gaps[after - 1]),

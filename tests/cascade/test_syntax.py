@@ -1,0 +1,87 @@
+import numpy as np
+import pytest
+import spacy
+from cascade_helpers import described, with_parser
+from spacy.tokens import Doc
+
+from spacy_discourse.cascade.storage import bundled
+from spacy_discourse.cascade.syntax_choice import choose_syntax
+from spacy_discourse.linear.hashing import hash_text
+from spacy_discourse.syntax.brackets import BracketTree
+from spacy_discourse.syntax.tree import Tree
+from spacy_discourse.syntax.words import PADDING, Words
+
+WORDS = ["We", "left", "the", "park", "because", "it", "rained", "on", "us", "."]
+TAGS = ["PRP", "VBD", "DT", "NN", "IN", "PRP", "VBD", "IN", "PRP", "."]
+UD = {
+    "heads": [1, 1, 3, 1, 6, 6, 1, 8, 6, 1],
+    "deps": ["nsubj", "root", "det", "obj", "mark", "nsubj", "advcl", "case", "obl", "punct"],
+}
+PHRASES = [(0, 10, "S"), (0, 1, "NP-SBJ"), (1, 9, "VP"), (2, 4, "NP"), (4, 9, "SBAR"), (5, 9, "S")]
+PHRASES += [(5, 6, "NP"), (6, 9, "VP"), (7, 9, "PP"), (8, 9, "NP")]
+BECAUSE = ("Explicit", "Contingency.Cause.Reason", "because", "We left the park", "it rained on us")
+
+
+def with_trees(doc):
+    doc._.discourse_trees = [[doc[a:b].start_char, doc[a:b].end_char, label] for a, b, label in PHRASES]
+    return doc
+
+
+def chosen(doc):
+    return choose_syntax(doc, "auto", bundled().labels)
+
+
+def test_each_kind_of_syntax_gets_its_own_weights(blank, small):
+    docs = {
+        "none": Doc(blank.vocab, WORDS),
+        "dependency": small(" ".join(WORDS)),
+        "ud": Doc(blank.vocab, WORDS, tags=TAGS, **UD),
+        "benepar": with_trees(Doc(blank.vocab, WORDS, tags=TAGS)),
+    }
+    assert [chosen(doc) for doc in docs.values()] == list(docs)
+    assert [described(doc) for doc in blank.pipe(docs.values())] == [[BECAUSE]] * 4
+
+
+def test_a_parse_in_an_unknown_scheme_is_ignored(blank):
+    assert chosen(Doc(blank.vocab, WORDS, heads=UD["heads"], deps=["sb", "ROOT", *["mo"] * 8])) == "none"
+
+
+def test_a_parse_without_tags_borrows_the_tagger(blank):
+    assert described(blank(Doc(blank.vocab, WORDS, **UD))) == [BECAUSE]
+
+
+def test_syntax_none_ignores_the_parse(blank):
+    nonsense = Doc(blank.vocab, WORDS, tags=["NN"] * 10, heads=[0] * 10, deps=["ROOT", *["dobj"] * 9])
+    ignoring = with_parser(spacy.blank("en", vocab=blank.vocab), syntax="none")
+    assert ignoring(nonsense)._.discourse_data == blank(Doc(blank.vocab, WORDS))._.discourse_data
+
+
+def test_a_sentence_without_a_tree_falls_back(blank):
+    doc = with_trees(Doc(blank.vocab, [*WORDS, "If", "it", "stops", ",", "we", "will", "return", "."]))
+    last = blank(doc)._.discourse_data[-1]
+    assert described(doc)[0] == BECAUSE
+    assert last == blank(Doc(blank.vocab, [token.text for token in doc]))._.discourse_data[-1]
+    assert described(doc)[-1][2:] == ("If", "we will return", "it stops")
+
+
+def test_trees_give_heads_and_the_papers_neighbours(blank):
+    doc = with_trees(Doc(blank.vocab, WORDS, tags=TAGS))
+    words = Words([doc])
+    tree = BracketTree(words, words.given_tag, [doc._.discourse_trees])
+    because = PADDING + 4
+    assert (tree.head[PADDING:-PADDING] - PADDING).tolist() == [1, 1, 3, 1, 6, 6, 1, 6, 7, 1]
+    assert (tree.parent_label[because], tree.siblings[1][because]) == (hash_text("SBAR"), hash_text("S"))
+    assert tree.label[PADDING] == hash_text("NP<S")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_depths_and_edges_equal_spacys(blank, seed):
+    random = np.random.default_rng(seed)
+    order = random.permutation(40)
+    heads = np.empty(40, dtype=int)
+    heads[order] = [order[random.integers(max(n - 3, 0), max(n, 1))] for n in range(40)]
+    doc = Doc(blank.vocab, ["word"] * 40, heads=heads.tolist(), deps=["dep"] * 40)
+    tree = Tree(heads, heads, heads, np.ones(40, dtype=bool))
+    assert tree.depth.tolist() == [len(list(token.ancestors)) for token in doc]
+    below = [[other.i for other in doc if other == token or token.is_ancestor(other)] for token in doc]
+    assert (tree.left.tolist(), tree.right.tolist()) == (list(map(min, below)), list(map(max, below)))

@@ -1,0 +1,87 @@
+import textwrap
+
+import pytest
+import spacy
+from cascade_helpers import STORY, described, with_parser
+
+from spacy_discourse.text import clean, paragraph_breaks
+
+
+def wrapped(text):
+    return "\n\n".join(textwrap.fill(paragraph, 40) for paragraph in text.split("\n\n"))
+
+
+UNTIDY = {
+    "crlf": lambda text: wrapped(text).replace("\n", "\r\n"),
+    "bom": lambda text: "\ufeff" + text,
+    "hard-wrapped": wrapped,
+    "double spaces": lambda text: text.replace(" ", "  "),
+    "tabs": lambda text: text.replace(" ", "\t"),
+    "no-break spaces": lambda text: text.replace(" ", "\u00a0"),
+    "zero-width": lambda text: (
+        text.replace(".", ".\u200b").replace("because", "be\u00adcause").replace(" the", " \u200bthe")
+    ),
+    "curly quotes": lambda text: text.replace("'", "’").replace('"W', "“W").replace('"', "”"),
+    "a paragraph a line": lambda text: text.replace("\n\n", "\n"),
+}
+
+
+@pytest.mark.parametrize("spoil", UNTIDY.values(), ids=UNTIDY)
+def test_untidy_text_gives_the_clean_texts_relations(blank, spoil):
+    doc = blank(spoil(STORY))
+    found = [
+        (
+            r["type"],
+            r["senses"][0],
+            *(
+                " … ".join(clean(doc.text[a:b], "blank-lines").text for a, b in r[part])
+                for part in ("connective", "arg1", "arg2")
+            ),
+        )
+        for r in doc._.discourse_data
+    ]
+    assert found == described(blank(STORY))
+
+
+@pytest.mark.parametrize("change", [str.upper, str.lower])
+def test_connectives_are_found_in_any_case(nlp, change):
+    connectives = {relation[2].lower() for relation in described(nlp(change(STORY)))}
+    assert {"because", "however", "if"} <= connectives
+
+
+def test_no_argument_is_only_punctuation(nlp):
+    text = "# Notes 🙂\n\n- but ...\n- (and) !!! so ???\n\n---\n\n**If** [x](http://example.org/a?b=c), then 🎉 because -- ."
+    relations = nlp(f"{text}\n\n{STORY}")._.discourse_relations
+    assert relations
+    assert all(any(map(str.isalnum, span.text)) for r in relations for span in r.arg1.spans + r.arg2.spans)
+
+
+def test_arguments_in_an_endless_sentence_stay_short(blank):
+    relations = blank("we waited because it rained and " * 3000)._.discourse_relations
+    assert len(relations) >= 3000
+    assert max(len(span) for r in relations for span in r.arg1.spans + r.arg2.spans) <= 1000
+
+
+@pytest.mark.parametrize(
+    ("text", "mode", "starts"),
+    [
+        ("One.\n\nTwo.\nStill two.", "auto", ["Two."]),
+        ("One.\r\n \r\nTwo.\n\n", "auto", ["Two."]),
+        ("\n\nOne.\nTwo.", "auto", ["Two."]),
+        ("A heading\nThe text begins here and goes on for a while.\nMore of it.", "auto", ["The ", "More"]),
+        ("This line was wrapped at a\nfixed width by an editor and\nis one paragraph.", "auto", []),
+        ("One.\nTwo.", "blank-lines", []),
+        ("One.\n\nTwo and\nthree.", "lines", ["Two ", "thre"]),
+    ],
+)
+def test_paragraphs(text, mode, starts):
+    assert [text[start : start + 4] for start in paragraph_breaks(text, mode)] == starts
+
+
+def test_the_paragraphs_option_overrides_the_guess():
+    text = "The town has two museums.\nThe older one shows maps and ship models from the region."
+    found = {
+        mode: described(with_parser(spacy.blank("en"), paragraphs=mode)(text))
+        for mode in ("auto", "blank-lines")
+    }
+    assert (len(found["auto"]), len(found["blank-lines"])) == (0, 1)

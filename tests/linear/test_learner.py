@@ -1,0 +1,100 @@
+import numpy as np
+import pytest
+
+from spacy_discourse.linear.arrays import group_argmax, softmax
+from spacy_discourse.linear.calibration import apply_curve, fit_curve
+from spacy_discourse.linear.hashing import Hasher, hash_text, templates
+from spacy_discourse.linear.learner import Learner
+from spacy_discourse.linear.optimizers import AdaGrad, Averaged
+from spacy_discourse.linear.viterbi import ILLEGAL, viterbi
+
+LEARNERS = [Learner(), Learner(perceptron=True)]
+RANDOM = np.random.default_rng(0)
+A, B = RANDOM.integers(2, size=(2, 200))
+XOR = [["same" if a == b else "different"] for a, b in zip(A, B, strict=True)]
+
+
+def predictions(weights, atoms):
+    return [[weights.labels[best]] for best in weights.scores(atoms).argmax(axis=1)]
+
+
+@pytest.mark.parametrize("optimizer", [Averaged(6, 3), AdaGrad(6, 3, rate=0.5, damping=1.0)])
+def test_lazy_average_equals_the_naive_one(optimizer):
+    random, history = np.random.default_rng(1), []
+    for _ in range(50):
+        rows = random.permutation(6)[: random.integers(0, 4)]
+        optimizer.step(rows, random.normal(size=(len(rows), 3)).astype(np.float32))
+        history.append(optimizer.weights.copy())
+    np.testing.assert_allclose(optimizer.average(), np.mean(history, axis=0), atol=1e-4)
+
+
+def test_adagrad_divides_by_the_root_of_the_squared_gradients():
+    optimizer = AdaGrad(1, 1, rate=1.0, damping=0.0)
+    for gradient in (3.0, 4.0):
+        optimizer.step(np.array([0]), np.array([[gradient]], dtype=np.float32))
+    assert optimizer.weights[0, 0] == pytest.approx(-(3 / 3 + 4 / 5))
+
+
+def test_templates_are_split_by_commas_and_lines():
+    assert templates("\n  # a comment\n  word, word  tag\n  words*\n") == ("word", "word tag", "words*")
+
+
+def test_keys_depend_on_the_template_and_on_the_order_of_values():
+    keys = Hasher(["a", "b", "a b"]).keys({"a": np.array([1, 2, 1]), "b": np.array([2, 1, 2])})
+    assert len(set(keys[:, :2].ravel().tolist())) == 6
+    assert keys[:, 0].tolist() == keys[:, 2].tolist()
+
+
+@pytest.mark.parametrize("learner", LEARNERS)
+def test_classifier_learns_a_conjunction(learner):
+    weights = learner.classifier(("a", "b", "a b"), {"a": A, "b": B}, XOR)
+    assert predictions(weights, {"a": A, "b": B}) == XOR
+
+
+def test_maxent_probabilities_follow_the_counts():
+    atoms = {"a": np.zeros(400, dtype=int)}
+    weights = Learner(l2=0.0, epochs=30).classifier(("a",), atoms, [["x"]] * 300 + [["y"]] * 100)
+    assert softmax(weights.scores(atoms))[0] == pytest.approx([0.75, 0.25], abs=0.03)
+
+
+def test_a_bag_ignores_order_and_absent_members():
+    rain, sun = hash_text("rain"), hash_text("sun")
+    atoms = {"a": np.zeros(2, dtype=int), "words": np.array([[rain, sun], [0, 0]])}
+    weights = Learner().classifier(("a", "words*"), atoms, [["wet"], ["dry"]])
+    assert predictions(weights, {**atoms, "words": np.array([[0, 0], [sun, rain]])}) == [["dry"], ["wet"]]
+
+
+@pytest.mark.parametrize("learner", LEARNERS)
+def test_ranker_picks_the_marked_candidate(learner):
+    sizes, mark = np.array([2, 3, 1, 4]), np.array([0, 1, 1, 0, 0, 1, 0, 0, 1, 0])
+    weights = learner.ranker(("mark",), {"mark": mark}, sizes, mark == 1)
+    assert group_argmax(weights.scores({"mark": mark})[:, 0], sizes).tolist() == [1, 2, 5, 8]
+
+
+def test_sequences_learn_what_only_label_bigrams_can_tell():
+    lengths, gold = np.array([4, 5, 3]), np.array([0, 1, 0, 1, 0, 1, 0, 1, 0, 0, 1, 0])
+    atoms, limits = {"same": np.zeros(12, dtype=int)}, np.zeros((12, 3))
+    limits[:, 2] = ILLEGAL
+    weights = Learner().sequences(("same",), ("a", "b", "c"), atoms, lengths, gold, limits, np.zeros((4, 4)))
+    assert viterbi(weights.scores(atoms) + limits, lengths, weights.transitions).tolist() == gold.tolist()
+
+
+def test_a_seed_fixes_the_weights():
+    first, again, other = (
+        Learner(seed=seed).classifier(("a", "b", "a b"), {"a": A, "b": B}, XOR) for seed in (1, 1, 2)
+    )
+    assert (first.scale, first.values.tolist()) == (again.scale, again.values.tolist())
+    assert first.scale != other.scale
+
+
+def test_training_onward_adds_labels_and_keeps_what_it_knew():
+    prior = Learner().classifier(("a",), {"a": np.array([1, 2])}, [["one"], ["two"]])
+    weights = Learner(prior=prior).classifier(("a",), {"a": np.array([3])}, [["three"]])
+    assert predictions(weights, {"a": np.array([1, 2, 3])}) == [["one"], ["two"], ["three"]]
+
+
+def test_calibration_corrects_overconfidence():
+    random = np.random.default_rng(2)
+    claimed = random.uniform(0.05, 0.95, size=5000)
+    truth = apply_curve(claimed, 0.5, -1.0)
+    assert fit_curve(claimed, random.random(5000) < truth) == pytest.approx((0.5, -1.0), abs=0.1)
