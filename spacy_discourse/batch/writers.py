@@ -5,7 +5,7 @@ import json
 import re
 import sys
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TextIO
 
@@ -52,9 +52,19 @@ class Writer:
 
 
 def _write_jsonl(documents: Iterable[Document], stream: TextIO) -> None:
+    """The relations go last and one at a time: a book's, all as JSON at once, would fill the memory."""
     for document in documents:
-        line = json.dumps(jsonl.to_json(document), ensure_ascii=False)
-        stream.write(_LINE_BREAK.sub(lambda found: f"\\u{ord(found[0]):04x}", line) + "\n")
+        fields = jsonl.to_json(replace(document, relations=[]))
+        del fields["relations"]
+        stream.write(f'{_dumps(fields)[:-1]}, "relations": [')
+        for index, record in enumerate(document.relations):
+            (relation,) = jsonl.to_json(Document("", document.text, [record]))["relations"]
+            stream.write(f"{', ' if index else ''}{_dumps(relation)}")
+        stream.write("]}\n")
+
+
+def _dumps(data: object) -> str:
+    return _LINE_BREAK.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(data, ensure_ascii=False))
 
 
 WRITERS = {

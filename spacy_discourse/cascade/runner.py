@@ -40,7 +40,7 @@ class Runner:
         return results
 
     def groups(self, docs: Sequence[Doc], use_trees: bool = True) -> Iterator[tuple[list[int], Model, Words]]:
-        """The Docs that share a syntax: their numbers, their model and their words. Empty Docs are in none."""
+        """The numbers, model and words of the Docs that share a syntax. Empty Docs are left out."""
         groups = defaultdict(list)
         for number, doc in enumerate(docs):
             if len(doc):

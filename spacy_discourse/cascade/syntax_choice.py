@@ -18,7 +18,10 @@ _MISSING = {
         "constituency trees, but the Doc has none. Add benepar before the parser: "
         'nlp.add_pipe("discourse_benepar", config={"model": "benepar_en3"})'
     ),
-    "dependency": 'a dependency parse, but the Doc has none. Use a pipeline with a parser, like spacy.load("en_core_web_sm")',
+    "dependency": (
+        "a dependency parse, but the Doc has none. Use a pipeline with a parser, "
+        'like spacy.load("en_core_web_sm")'
+    ),
 }
 
 

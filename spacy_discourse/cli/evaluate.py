@@ -48,7 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--senses-only",
         action="store_true",
-        help="give the cascade the connectives and arguments, and score its senses: the task's supplementary track",
+        help="score the cascade's senses for the gold arguments: the shared task's supplementary track",
     )
     group = parser.add_argument_group("output")
     group.add_argument(

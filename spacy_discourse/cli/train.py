@@ -12,7 +12,8 @@ from ..cascade.reading import SYNTAXES
 from ..cascade.storage import Bundle, bundled
 from ..cascade.training import Training
 from ..document import Document
-from ..errors import DiscourseError, file_error
+from ..errors import DiscourseError, EmptySplit, file_error
+from ..formats import read_corpus
 from ..neural import command as neural
 from .corpus_arguments import add_corpus_arguments, read_chosen
 from .training_arguments import add_training_arguments, load_syntax_pipeline, read_settings
@@ -32,8 +33,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--syntax",
         type=_syntaxes,
         metavar="A,B",
-        help="train weights for each of: dependency (the pipeline's parse), ud (the corpus's own dependencies), "
-        "benepar (trees), none (default: what the pipeline gives, and none)",
+        help="train weights for each of: dependency (the pipeline's parse), "
+        "ud (the corpus's own dependencies), benepar (trees), none "
+        "(default: what the pipeline gives, and none)",
     )
     add_training_arguments(cascade)
     cascade.add_argument(
@@ -56,10 +58,20 @@ def run(args: argparse.Namespace) -> None:
         raise file_error(args.corpus, "there are no discourse relations in it to learn from")
     print(f"{len(corpus):,} documents, {sum(len(d.relations) for d in corpus):,} relations", file=sys.stderr)
     if args.neural:
-        neural.run(args, corpus, None)
+        neural.run(args, corpus, _held_out(args, corpus))
     else:
         _train_cascade(args, [cleaned(document) for document in corpus])
     print(f"saved the weights in {args.output}", file=sys.stderr)
+
+
+def _held_out(args: argparse.Namespace, corpus: list[Document]) -> list[Document]:
+    """The dev split's documents in the genres trained on, unless they are trained on themselves."""
+    try:
+        dev = read_corpus(args.corpus, split="dev", texts=args.texts)
+    except EmptySplit:
+        return []
+    ids, genres = {d.id for d in corpus}, [d.meta.get("genre") for d in corpus]
+    return [d for d in dev if d.id not in ids and d.meta.get("genre") in genres]
 
 
 def _train_cascade(args: argparse.Namespace, corpus: list[Document]) -> None:

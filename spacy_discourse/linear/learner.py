@@ -25,7 +25,7 @@ _SMALL_CORPUS = 1500
 
 @dataclass(frozen=True)
 class Learner:
-    """MaxEnt with AdaGrad, or the averaged perceptron. With a `prior`, it learns a change to those weights."""
+    """MaxEnt with AdaGrad, or the averaged perceptron. With a `prior`, it learns a change to it."""
 
     perceptron: bool = False
     epochs: int = 6
@@ -107,9 +107,8 @@ class Learner:
             templates = self.prior.templates
         bits, slots, features = self._index(Hasher(templates).keys(atoms), len(sizes))
         start = self._starting_weights(slots, len(labels))
-        optimizer = (
-            Averaged(*start.shape) if self.perceptron else AdaGrad(*start.shape, self.rate, self.damping)
-        )
+        size = (len(start), len(labels))
+        optimizer = Averaged(*size) if self.perceptron else AdaGrad(*size, self.rate, self.damping)
         random = np.random.default_rng(self.seed)
         batches = _batches(features, sizes, self.batch_size, random)
         # A row's penalty is shared among the batches that use it, so an epoch applies it once.

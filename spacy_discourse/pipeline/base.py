@@ -12,7 +12,7 @@ from ..errors import DiscourseError
 from ..records import Record
 from ..relation import register_extensions, set_records
 
-SCORE_WEIGHTS = {"discourse_f": 1.0, "discourse_p": 0.0, "discourse_r": 0.0}
+SCORE_WEIGHTS: dict[str, float | None] = {"discourse_f": 1.0, "discourse_p": 0.0, "discourse_r": 0.0}
 # Enough to spread numpy's cost per call, and little enough to stay in the processor's cache.
 BATCH_TOKENS = 20_000
 
@@ -64,7 +64,7 @@ class RelationPipe(Pipe):
 
     def __setstate__(self, state: Any) -> None:
         register_extensions()  # A spawned worker starts without them.
-        super().__setstate__(state)
+        super().__setstate__(state)  # type: ignore[misc]  # Cython makes it, and the stub omits it.
 
     def _is_wanted(self, record: Record) -> bool:
         confident = record.score is None or record.score >= self.threshold

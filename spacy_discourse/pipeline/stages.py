@@ -19,7 +19,7 @@ Stage = Callable[[Model, View, list[Draft]], list[Draft]]
 
 
 class ConnectiveMatcher(CascadePipe):
-    """Sets `doc._.discourse_candidates`: for each candidate, a list of one or two [start, end] in characters."""
+    """Sets `doc._.discourse_candidates`: one or two [start, end] in characters for each candidate."""
 
     def predict(self, docs: Sequence[Doc]) -> list[list[Record]]:
         found: list[list[Record]] = [[] for _ in docs]

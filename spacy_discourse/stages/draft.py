@@ -63,9 +63,7 @@ def to_drafts(words: Words, doc: int, records: Sequence[Record]) -> list[Draft]:
 def to_records(words: Words, drafts: Iterable[Draft]) -> list[list[Record]]:
     """The relations of each Doc of the batch."""
     origin = words.origins.take(words.doc)
-    start, end, doc = (
-        memoryview(a.astype(np.int64)) for a in (words.start - origin, words.end - origin, words.doc)
-    )
+    start, end, doc = (a.astype(np.int64).data for a in (words.start - origin, words.end - origin, words.doc))
     records: list[list[Record]] = [[] for _ in words.docs]
     for draft in drafts:
         connective, arg1, arg2 = (

@@ -34,7 +34,7 @@ class Trimmer:
         marks, is_kept = np.flatnonzero(~words.is_word), words.is_word.copy()
         is_kept[marks] = _SYMBOLS.holds(words.word[marks])
         self._is_word, self._is_kept = words.is_word.tobytes(), is_kept.tobytes()
-        self._open = memoryview(view.bracket_depth)
+        self._open = view.bracket_depth.data
 
     def set_arguments(self, draft: Draft, arg1: Ranges, arg2: Ranges) -> None:
         """Either argument ends up empty if it has no word besides the connective."""

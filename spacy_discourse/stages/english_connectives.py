@@ -41,7 +41,8 @@ _CONNECTIVES = {
             "on the one hand … on the other hand"
         ),
         "synchrony": "in the mean time, meantime, meanwhile, simultaneously",
-        "precedence": "afterward, by then, finally, in the end, in turn, later, next, then, thereafter, ultimately",
+        "precedence": "afterward, by then, finally, in the end, in turn, later, next, then, thereafter, "
+        "ultimately",
         "succession": "earlier, previously",
     },
 }

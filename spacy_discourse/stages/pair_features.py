@@ -141,7 +141,7 @@ def _bags(model: Model, view: View, spans: Array, one: Array, two: Array) -> dic
     tree = view.tree
     phrases = np.flatnonzero(tree.right > tree.left)
     rules = np.append(combine(tree.rule[phrases], tree.label[phrases]), np.uint32(0))
-    rules1, rules2 = (bag(rules, *phrases.searchsorted(part), 12) for part in (spans[:2], spans[2:]))
+    rules1, rules2 = (bag(rules, start, end, 12) for start, end in np.split(phrases.searchsorted(spans), 2))
     words1, words2 = view.words.word.take(one), view.words.word.take(two)
     return {
         "rules1": rules1,

@@ -54,7 +54,7 @@ def train(lesson: Lesson, gold: list[Draft]) -> None:
 
 
 def _anchors(view: View, drafts: list[Draft]) -> Array:
-    """(5, n): as `as_spans`, with Arg2's first word where there is no connective; and whether there is one."""
+    """(5, n): `as_spans` of the connective, or else of Arg2's first word; and which of the two it is."""
     first_words = view.words.next_word.take([draft.anchor for draft in drafts]).tolist()
     spans = as_spans(
         [d.connective or ((word, word + 1),) for d, word in zip(drafts, first_words, strict=True)]

@@ -119,7 +119,7 @@ def word_starts(words: Words, starts: Array) -> Array:
 
 
 def punctuated_sentences(words: Words) -> Array:
-    """A rule for corpora that do not mark sentences: the first word after a full stop, unless in lower case."""
+    """For corpora that do not mark sentences: the first word after a full stop, unless in lower case."""
     return word_starts(words, shifted(_SENTENCE_ENDS.holds(words.word), -1)) & ~Names("x").holds(words.shape)
 
 

@@ -15,8 +15,8 @@ def induce_clusters(words: Words, seed: int) -> tuple[Array, Array]:
     targets, contexts = np.sort(common[:_MOST_WORDS]), np.sort(common[:_CONTEXTS])
     row, column = find(targets, words.word), find(contexts, words.word)
     seen = np.zeros((len(targets) + 1, 2, len(contexts) + 1), dtype=np.float32)  # -1 is the last of each.
-    np.add.at(seen, (row[1:], 0, column[:-1]), 1)
-    np.add.at(seen, (row[:-1], 1, column[1:]), 1)
+    np.add.at(seen[:, 0], (row[1:], column[:-1]), 1)
+    np.add.at(seen[:, 1], (row[:-1], column[1:]), 1)
     vectors = _unit_length(np.sqrt(seen[:-1].reshape(len(targets), -1)))
     centres = vectors[np.random.default_rng(seed).permutation(len(targets))[:_CLUSTERS]]
     for _ in range(_ROUNDS):

@@ -105,7 +105,7 @@ class Words:
         return [text[self.start[i] - origin : self.end[i] - origin] for i in range(start, end)]
 
     def locate(self, doc: int, starts: Sequence[int], ends: Sequence[int]) -> tuple[Array, Array]:
-        """The ranges of positions that overlap ranges of a Doc's characters. Whitespace gives an empty one."""
+        """The positions that overlap each range of a Doc's characters. Whitespace gives an empty one."""
         origin = self.origins[doc]
         first = self.end.searchsorted(np.array(starts, dtype=np.int64) + origin, side="right")
         stop = self.end.searchsorted(np.array(ends, dtype=np.int64) + origin, side="left")
@@ -140,7 +140,7 @@ class _Tokens:
     def __init__(self, docs: Sequence[Doc], paragraphs: str) -> None:
         self._docs, self._paragraphs = docs, paragraphs
         counts = np.array([len(doc) for doc in docs])
-        table = np.concatenate([doc.to_array(_ATTRIBUTES).reshape(-1, len(_ATTRIBUTES)) for doc in docs]).T
+        table = np.concatenate([doc.to_array([*_ATTRIBUTES]).reshape(-1, len(_ATTRIBUTES)) for doc in docs]).T
         self.tags, self.labels = table[1:3]
         offsets, lengths, spaces, heads, sentence_starts = table[3:].astype(np.int64)
         self.doc = np.repeat(np.arange(len(docs)), counts)

@@ -50,7 +50,8 @@ def test_connectives_are_found_in_any_case(nlp, change):
 
 
 def test_no_argument_is_only_punctuation(nlp):
-    text = "# Notes 🙂\n\n- but ...\n- (and) !!! so ???\n\n---\n\n**If** [x](http://example.org/a?b=c), then 🎉 because -- ."
+    text = "# Notes 🙂\n\n- but ...\n- (and) !!! so ???\n\n---\n\n"
+    text += "**If** [x](http://example.org/a?b=c), then 🎉 because -- ."
     relations = nlp(f"{text}\n\n{STORY}")._.discourse_relations
     assert relations
     assert all(any(map(str.isalnum, span.text)) for r in relations for span in r.arg1.spans + r.arg2.spans)
