@@ -22,13 +22,14 @@ WEIGHTS = {
     "anchors": 1.0,
     "extents": 1.0,
     "arguments": 1.0,
-    "labels": 1.0,
-    "inserted": 0.3,
-    "tags": 0.1,
-    "deps": 0.15,
-    "heads": 0.1,
+    "roles": 0.3,
+    "labels": 3.0,
+    "inserted": 1.0,
+    "tags": 0.03,
+    "deps": 0.06,
+    "heads": 0.04,
 }
-MASKED_SHARE = 0.05
+MASKED_SHARE = 0.04
 RECASED_SHARE = 0.06
 STRAY_BOUNDARY_SHARE = 0.005
 FALSE_BOUNDARY_CHANCE = 0.15
@@ -65,10 +66,20 @@ def _read(network: Network, inputs: np.ndarray, size: int) -> tuple[Tensor, ...]
     batch = torch.as_tensor(
         np.stack([inputs[part.whole] for part in parts]), device=network.tag.weight.device
     )
+    with torch.autocast(batch.device.type, torch.bfloat16, enabled=_has_bfloat16(batch.device)):
+        outputs = network.reader(batch)
     return tuple(
-        torch.cat([row[part.kept] for row, part in zip(output, parts, strict=True)])
-        for output in network.reader(batch)
+        torch.cat([row[part.kept] for row, part in zip(output, parts, strict=True)]).float()
+        for output in outputs
     )
+
+
+def _has_bfloat16(device: torch.device) -> bool:
+    """Where the hardware has it, it multiplies several times as fast. Emulated, it is far slower."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    capabilities: dict[str, object] = getattr(torch.cpu, "get_capabilities", dict)()
+    return device.type == "cpu" and bool(capabilities.get("avx512_bf16"))
 
 
 def _word_losses(network: Network, passage: Passage, vectors: Tensor, starts: Tensor) -> dict[str, Tensor]:
@@ -121,6 +132,7 @@ def _relation_losses(
     return losses | {
         "extents": _extent_loss(related.extents, relations[:marked], passage.subwords),
         "arguments": _chain_loss(related.roles, tensor(np.array(roles))),
+        "roles": _categorical(related.lone_roles.flatten(0, 1), tensor(np.concatenate(roles))),
         "labels": -label_chances.logsumexp(1).sum(),
         "inserted": _categorical(
             network.inserted(related.summaries), tensor([gold.inserted for gold in relations])
@@ -129,11 +141,10 @@ def _relation_losses(
 
 
 def _extent_loss(logits: Tensor, relations: Sequence[GoldRelation], subwords: Subwords) -> Tensor:
-    words = np.flatnonzero(subwords.starts_word)
     targets, counted = np.zeros((2, *logits.shape), dtype=np.float32)
     for row, gold in enumerate(relations):
         following = gold.anchor + np.arange(1, CONNECTIVE_REACH)
-        targets[row, 1:], counted[row, 1:] = np.isin(following, gold.connective), np.isin(following, words)
+        targets[row, 1:], counted[row, 1:] = np.isin(following, gold.connective), following < len(subwords)
     return _binary(logits, logits.new_tensor(targets), weight=logits.new_tensor(counted))
 
 

@@ -1,7 +1,7 @@
 """The network, in the two halves that are exported: one reads subwords, the other relates clause units."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import torch
 from torch import Tensor, nn
@@ -16,7 +16,7 @@ from .examples import Inventory
 UNIT_WIDTH = 256
 PAIR_WIDTH = 192
 LINK_WIDTH = 64
-DROPOUT = 0.2
+DROPOUT = 0.15
 SENTENCES_BEFORE, SENTENCES_AFTER = 5, 2
 
 
@@ -31,7 +31,7 @@ class Reader(nn.Module):
         super().__init__()
         self.encoder = encoder
         self.first_id, self.last_id = first_id, last_id
-        embedding_width = encoder.get_input_embeddings().weight.shape[1]
+        embedding_width = cast(nn.Embedding, encoder.get_input_embeddings()).embedding_dim
         self.spacings = nn.Embedding.from_pretrained(torch.zeros(SPACINGS, embedding_width), freeze=False)
         self.cases = nn.Embedding.from_pretrained(torch.zeros(CASES, embedding_width), freeze=False)
         self.starts = nn.Sequential(_layer(encoder.config.hidden_size, UNIT_WIDTH), nn.Linear(UNIT_WIDTH, 3))
@@ -50,13 +50,15 @@ class Reader(nn.Module):
 
 
 class Related(NamedTuple):
-    """Logits, a row for each anchor: first the connectives, then the units."""
+    """Logits, with a row for each anchor: first the connectives, then the units."""
 
     unit_is_anchor: Tensor  # (units,): the unit starts the Arg2 of a relation that has no connective
     extents: Tensor  # (connectives, CONNECTIVE_REACH): the subword starts a word of the connective
     roles: Tensor  # (anchors, REACH, states, roles)
     labels: Tensor  # (anchors, labels)
-    summaries: Tensor  # (anchors, UNIT_WIDTH), for side tasks
+    # Only training reads these.
+    lone_roles: Tensor  # (anchors, REACH, roles): each unit's role, whatever its neighbours' are
+    summaries: Tensor  # (anchors, UNIT_WIDTH)
 
 
 class Relater(nn.Module):
@@ -71,20 +73,9 @@ class Relater(nn.Module):
         self.is_anchor = nn.Sequential(_layer(UNIT_WIDTH, UNIT_WIDTH), nn.Linear(UNIT_WIDTH, 1))
         self.connective_anchor = _layer(width + UNIT_WIDTH, UNIT_WIDTH)
         self.unit_anchor = _layer(width + UNIT_WIDTH, UNIT_WIDTH)
-        self.extent_query = nn.Linear(width, LINK_WIDTH + CONNECTIVE_REACH)
-        self.extent_key = nn.Linear(width, LINK_WIDTH + 1)
-        self.anchor_side = nn.Linear(UNIT_WIDTH, 2 * PAIR_WIDTH)
-        self.unit_side = nn.Linear(UNIT_WIDTH, 2 * PAIR_WIDTH)
-        self.unit_distance = nn.Parameter(0.3 * torch.randn(REACH, PAIR_WIDTH))
-        self.sentence_distance = nn.Parameter(
-            0.3 * torch.randn(SENTENCES_BEFORE + 1 + SENTENCES_AFTER, PAIR_WIDTH)
-        )
-        self.pair = nn.Sequential(nn.ReLU(), nn.Linear(PAIR_WIDTH, PAIR_WIDTH), nn.ReLU())
-        self.role = nn.Linear(PAIR_WIDTH, (1 + len(ROLES) + len(STATES)) * len(ROLES))
-        self.summary = _layer(4 * UNIT_WIDTH, UNIT_WIDTH)
-        self.register_buffer("label_parts", _label_parts(labels))
-        self.register_buffer("marked_labels", torch.tensor([label.has_connective for label in labels]))
-        self.label_part = nn.Linear(UNIT_WIDTH, len(self.label_parts))
+        self.extents = ExtentHead(width)
+        self.roles = RoleHead()
+        self.labels = LabelHead(width, labels)
 
     def forward(
         self, vectors: Tensor, starts: Tensor, units: Tensor, connectives: Tensor, anchor_units: Tensor
@@ -96,57 +87,105 @@ class Relater(nn.Module):
         connectives: (connectives, 2), the first subword and its unit. anchor_units: (anchors,).
         """
         vectors = self.dropout(vectors)
-        first = units[:, 0]
-        context = self._read_units(vectors, starts, first, units[:, 1])
-        marked = torch.cat([vectors[connectives[:, 0]], context[connectives[:, 1]]], dim=1)
-        unmarked = torch.cat([vectors[first[anchor_units]], context[anchor_units]], dim=1)
-        anchors = torch.cat([self.connective_anchor(marked), self.unit_anchor(unmarked)])
-        places = torch.cat([connectives[:, 1], anchor_units])
-        roles, arguments = self._score_roles(anchors, places, context, starts[first, 0].cumsum(0))
-        arg1, arg2 = arguments[:, 0], arguments[:, 1]
-        summaries = self.summary(torch.cat([anchors, arg1, arg2, arg1 * arg2], dim=1))
+        first, last = units[:, 0], units[:, 1] - 1
+        running = vectors.cumsum(0)
+        sums = running[last] - running[first] + vectors[first]
+        means = sums / (last - first + 1)[:, None]
+        alone = self.unit(torch.cat([vectors[first], vectors[last], means, 3 * starts[first, :2]], dim=1))
+        context = self.unit_norm(alone + self.context(alone[:, None])[0][:, 0])
+
+        extents, connective_vectors = self.extents(vectors, connectives[:, 0])
+        openings = vectors[first[anchor_units]]
+        marked = self.connective_anchor(torch.cat([connective_vectors, context[connectives[:, 1]]], dim=1))
+        unmarked = self.unit_anchor(torch.cat([openings, context[anchor_units]], dim=1))
+        anchors, places = torch.cat([marked, unmarked]), torch.cat([connectives[:, 1], anchor_units])
+        roles, lone_roles, near = self.roles(anchors, places, context, starts[first, 0].cumsum(0))
+
+        arguments = lone_roles.detach().softmax(2)[..., ARG1:].transpose(1, 2) @ sums[near]
         is_marked = torch.cat([torch.ones_like(connectives[:, 0]), torch.zeros_like(anchor_units)]) > 0
-        labels = self.label_part(summaries) @ self.label_parts
-        labels = labels.masked_fill(is_marked[:, None] != self.marked_labels, IMPOSSIBLE)
-        extents = self._score_extents(vectors, connectives[:, 0])
-        return Related(self.is_anchor(context)[:, 0], extents, roles, labels, summaries)
+        labels, summaries = self.labels(
+            anchors, torch.cat([connective_vectors, openings]), arguments, is_marked
+        )
+        return Related(self.is_anchor(context)[:, 0], extents, roles, labels, lone_roles, summaries)
 
-    def _read_units(self, vectors: Tensor, starts: Tensor, first: Tensor, end: Tensor) -> Tensor:
-        sums = vectors.cumsum(0)
-        means = (sums[end - 1] - sums[first] + vectors[first]) / (end - first)[:, None]
-        units = self.unit(torch.cat([vectors[first], vectors[end - 1], means, 3 * starts[first, :2]], dim=1))
-        return self.unit_norm(units + self.context(units[:, None])[0][:, 0])
 
-    def _score_extents(self, vectors: Tensor, firsts: Tensor) -> Tensor:
-        following = firsts[:, None] + torch.arange(CONNECTIVE_REACH, device=firsts.device)
-        queries = self.extent_query(vectors[firsts])
-        keys = self.extent_key(vectors)[following.clamp(max=vectors.shape[0] - 1)]
+class ExtentHead(nn.Module):
+    """Which later words belong to a connective, and the mean of its words' vectors."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.query = nn.Linear(width, LINK_WIDTH + CONNECTIVE_REACH)
+        self.key = nn.Linear(width, LINK_WIDTH + 1)
+
+    def forward(self, vectors: Tensor, firsts: Tensor) -> tuple[Tensor, Tensor]:
+        distances = torch.arange(CONNECTIVE_REACH, device=firsts.device)
+        following = (firsts[:, None] + distances).clamp(max=vectors.shape[0] - 1)
+        queries, keys = self.query(vectors[firsts]), self.key(vectors)[following]
         links = (keys[..., 1:] * queries[:, None, :LINK_WIDTH]).sum(2) / LINK_WIDTH**0.5
-        return links + keys[..., 0] + queries[:, LINK_WIDTH:] - 4  # Nearly every connective is one word.
+        logits = links + keys[..., 0] + queries[:, LINK_WIDTH:] - 4  # Nearly every connective is one word.
+        shares = logits.detach().sigmoid().masked_fill(distances == 0, 1)
+        shares = shares.masked_fill(following != firsts[:, None] + distances, 0)[..., None]
+        return logits, (shares * vectors[following]).sum(1) / shares.sum(1)
 
-    def _score_roles(
+
+class RoleHead(nn.Module):
+    """The chain's scores for the units within reach of each anchor, their lone roles, and their indices."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.anchor = nn.Linear(UNIT_WIDTH, 2 * PAIR_WIDTH)
+        self.unit = nn.Linear(UNIT_WIDTH, 2 * PAIR_WIDTH)
+        self.unit_distance = nn.Parameter(0.3 * torch.randn(REACH, PAIR_WIDTH))
+        self.sentence_distance = nn.Parameter(
+            0.3 * torch.randn(SENTENCES_BEFORE + 1 + SENTENCES_AFTER, PAIR_WIDTH)
+        )
+        self.pair = nn.Sequential(nn.ReLU(), nn.Linear(PAIR_WIDTH, PAIR_WIDTH), nn.ReLU())
+        self.scores = nn.Linear(PAIR_WIDTH, (1 + len(ROLES) + len(STATES)) * len(ROLES))
+
+    def forward(
         self, anchors: Tensor, places: Tensor, context: Tensor, sentences: Tensor
-    ) -> tuple[Tensor, Tensor]:
-        """The chain's scores, and a soft average of each argument's units: (anchors, 2, UNIT_WIDTH)."""
+    ) -> tuple[Tensor, Tensor, Tensor]:
         device = places.device
         reached = places[:, None] + torch.arange(REACH, device=device) - UNITS_BEFORE
         near = reached.clamp(min=0).clamp(max=context.shape[0] - 1)
-        # Sentence numbers are sums of probabilities, so a doubtful boundary counts as part of one.
-        distances = (sentences[near] - sentences[places][:, None]).clamp(-SENTENCES_BEFORE, SENTENCES_AFTER)
-        steps = torch.arange(-SENTENCES_BEFORE, SENTENCES_AFTER + 1, device=device)
-        position = (
-            1 - (distances[..., None] - steps).abs()
-        ).relu() @ self.sentence_distance + self.unit_distance
-        anchor, anchor_gate = self.anchor_side(anchors)[:, None].split(PAIR_WIDTH, dim=2)
-        unit, unit_gate = self.unit_side(context).split(PAIR_WIDTH, dim=1)
+        position = self.unit_distance + self._embed_distances(sentences[near] - sentences[places][:, None])
+        anchor, anchor_gate = self.anchor(anchors)[:, None].split(PAIR_WIDTH, dim=2)
+        unit, unit_gate = self.unit(context).split(PAIR_WIDTH, dim=1)
         pairs = self.pair(anchor + unit[near] + position + anchor_gate * (unit_gate[near] + position))
-        scores = self.role(pairs).reshape(-1, REACH, 1 + len(ROLES) + len(STATES), len(ROLES))
+        scores = self.scores(pairs).reshape(-1, REACH, 1 + len(ROLES) + len(STATES), len(ROLES))
         alone, after_role, after_state = scores.split([1, len(ROLES), len(STATES)], dim=2)
         is_argument = torch.arange(len(ROLES), device=device) != OUTSIDE
         alone = alone.masked_fill((reached != near)[..., None, None] & is_argument, IMPOSSIBLE)
-        weights = alone[:, :, 0].log_softmax(2)[..., ARG1:].softmax(1)
-        roles = alone + after_role[:, :, LAST_ROLE.tolist()] + after_state
-        return roles, weights.transpose(1, 2) @ context[near]
+        return alone + after_role[:, :, LAST_ROLE.tolist()] + after_state, alone[:, :, 0], near
+
+    def _embed_distances(self, distances: Tensor) -> Tensor:
+        """Sentences are counted by summing probabilities, so a distance may lie between two embeddings."""
+        steps = torch.arange(-SENTENCES_BEFORE, SENTENCES_AFTER + 1, device=distances.device)
+        gaps = distances.clamp(-SENTENCES_BEFORE, SENTENCES_AFTER)[..., None] - steps
+        return (1 - gaps.abs()).relu() @ self.sentence_distance
+
+
+class LabelHead(nn.Module):
+    """A relation's type and sense, from its connective or opening word and the sums of its arguments."""
+
+    parts: Tensor
+    has_connective: Tensor
+
+    def __init__(self, width: int, labels: Sequence[Label]) -> None:
+        super().__init__()
+        self.norm = nn.LayerNorm(width, elementwise_affine=False)
+        self.summary = _layer(UNIT_WIDTH + 4 * width, UNIT_WIDTH)
+        self.register_buffer("parts", _label_parts(labels))
+        self.register_buffer("has_connective", torch.tensor([label.has_connective for label in labels]))
+        self.part = nn.Linear(UNIT_WIDTH + width, len(self.parts))
+
+    def forward(
+        self, anchors: Tensor, cues: Tensor, arguments: Tensor, is_marked: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        arg1, arg2 = (0.3 * self.norm(arguments)).unbind(1)
+        summaries = self.summary(torch.cat([anchors, cues, arg1, arg2, 2 * arg1 * arg2], dim=1))
+        logits = self.part(torch.cat([summaries, cues], dim=1)) @ self.parts
+        return logits.masked_fill(is_marked[:, None] != self.has_connective, IMPOSSIBLE), summaries
 
 
 def _label_parts(labels: Sequence[Label]) -> Tensor:

@@ -27,7 +27,8 @@ WINDOW = 160
 WINDOWS_PER_PASSAGE = 2
 PASSAGES_PER_STEP = 2
 HEAD_LEARNING_RATE = 1e-3
-WARM_UP_SHARE = 0.05
+WARM_UP_EPOCHS = 0.5
+COOL_DOWN_SHARE = 0.5
 AVERAGED_SHARE = 0.12  # The running average remembers about this share of the steps so far.
 
 
@@ -74,7 +75,7 @@ class Trainer:
         for start in tqdm(starts, desc=f"epoch {self.epoch + 1}", unit="step", leave=False, disable=None):
             for passage in passages[start : start + PASSAGES_PER_STEP]:
                 totals.update(self._accumulate(passage, random))
-            self._step((self.epoch + (start + 1) / len(passages)) / self.settings.epochs)
+            self._step(self.epoch + (start + 1) / len(passages))
         self.epoch += 1
         return {name: total / len(passages) for name, total in totals.items()}
 
@@ -126,8 +127,10 @@ class Trainer:
         torch.stack([WEIGHTS[name] * loss for name, loss in losses.items()]).sum().backward()
         return {name: loss.item() for name, loss in losses.items()}
 
-    def _step(self, progress: float) -> None:
-        pace = min(progress / WARM_UP_SHARE, (1 - progress) / (1 - WARM_UP_SHARE))
+    def _step(self, epochs_done: float) -> None:
+        pace = min(
+            epochs_done / WARM_UP_EPOCHS, 1, (1 - epochs_done / self.settings.epochs) / COOL_DOWN_SHARE
+        )
         for group in self.optimizer.param_groups:
             group["lr"] = group["peak"] * pace
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), 100.0)
@@ -162,7 +165,8 @@ def _load_encoder(name: str) -> tuple[Reader, str, int]:
             raise ValueError("it is not a BERT- or RoBERTa-style encoder with a fast tokenizer")
         # On a CPU, dropping attention weights takes a fifth of the time.
         config.attention_probs_dropout_prob = config.attention_dropout = 0.0
-        encoder = AutoModel.from_pretrained(name, config=config)
+        # On windows this short, plain attention trains faster than the fused kind.
+        encoder = AutoModel.from_pretrained(name, config=config, attn_implementation="eager")
     except (OSError, ValueError) as error:
         raise DiscourseError(f"cannot load the encoder {name}: {str(error).splitlines()[0]}") from error
     encoder.get_input_embeddings().requires_grad_(False)

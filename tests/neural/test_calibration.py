@@ -1,0 +1,18 @@
+import numpy as np
+import pytest
+
+from spacy_discourse.neural.calibration import UNCALIBRATED, Calibration, Evidence
+
+
+def test_an_overconfident_network_is_scored_by_how_often_it_is_right():
+    random = np.random.default_rng(0)
+    sure, unsure = Evidence(0.99, 1, 1, 0.99, 0.99), Evidence(0.9, 1, 1, 0.5, 0.6)
+    rates = {(sure, True): 0.7, (unsure, True): 0.3, (sure, False): 0.4, (unsure, False): 0.1}
+    judged = [(*case, random.random() < rate) for case, rate in rates.items() for _ in range(2000)]
+    calibration = Calibration.fit(judged)
+    for case, rate in rates.items():
+        assert calibration.score(*case) == pytest.approx(rate, abs=0.03)
+
+
+def test_nothing_to_fit_on_leaves_the_prior():
+    assert Calibration.fit([]) == UNCALIBRATED

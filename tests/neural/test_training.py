@@ -1,0 +1,124 @@
+"""Training tiny encoders with random weights, from the corpus to a parse."""
+
+import argparse
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import spacy
+import tokenizers
+import torch
+import transformers
+from markup import document
+
+from spacy_discourse import DiscourseError
+from spacy_discourse.document import Document
+from spacy_discourse.neural import command
+from spacy_discourse.neural.calibration import UNCALIBRATED
+from spacy_discourse.neural.subwords import load_tokenizer
+from spacy_discourse.neural.training.examples import Inventory, encode_document
+from spacy_discourse.neural.training.trainer import Settings, Trainer
+from spacy_discourse.neural.weights import BUNDLED, TOKENIZER, Weights
+from spacy_discourse.relation import get_records
+
+CORPUS = [
+    document("[1 We left] [c because] [2 it rained].", "Contingency.Cause.Reason"),
+    document("[c If] [2 you ask], [c then] [1 she will come].", "Contingency.Condition"),
+    document("[1 The cat], [c although] [2 it was old], [1 caught a mouse].", "Comparison.Concession"),
+    document("[1 Tom fell]. [2 He got up].", "Temporal.Asynchronous.Precedence"),
+]
+SIZES = {"hidden_size": 64, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 32}
+
+
+def tiny_encoder(style, folder):
+    texts = [example.text for example in CORPUS]
+    if style == "bert":
+        pieces = tokenizers.BertWordPieceTokenizer()
+        pieces.train_from_iterator(texts, min_frequency=1)
+        tokenizer = transformers.BertTokenizerFast(*pieces.save_model(str(folder)))
+    else:
+        pieces = tokenizers.ByteLevelBPETokenizer()
+        pieces.train_from_iterator(texts, special_tokens=["<s>", "<pad>", "</s>", "<unk>", "<mask>"])
+        tokenizer = transformers.RobertaTokenizerFast(*pieces.save_model(str(folder)))
+    torch.manual_seed(0)
+    config = transformers.AutoConfig.for_model(style, vocab_size=len(tokenizer), **SIZES)
+    transformers.AutoModel.from_config(config).save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture(scope="module")
+def bert(tmp_path_factory):
+    return tiny_encoder("bert", tmp_path_factory.mktemp("bert"))
+
+
+def train(output, encoder, *flags, epochs=2, corpus=CORPUS, dev=CORPUS):
+    parser = argparse.ArgumentParser()
+    command.add_arguments(parser)
+    shared = argparse.Namespace(output=output, seed=0, epochs=epochs, language="en")
+    command.run(
+        parser.parse_args(["--encoder", encoder, "--learning-rate", "3e-3", *flags], shared), corpus, dev
+    )
+
+
+@pytest.mark.parametrize("style", ["bert", "roberta"])
+def test_a_tiny_encoder_learns_its_corpus_and_parses_it_after_export(style, tmp_path):
+    train(tmp_path / "model", tiny_encoder(style, tmp_path), epochs=1, corpus=CORPUS * 60)
+    nlp = spacy.blank("en")
+    nlp.add_pipe("neural_discourse_parser", config={"model": str(tmp_path / "model")})
+    for example in CORPUS:
+        assert [replace(found, score=None) for found in get_records(nlp(example.text))] == example.relations
+    assert nlp("Ünknown 猫 words 🎉.\n\nWe left because it rained. " * 30)._.discourse_relations is not None
+    assert Weights.load(tmp_path / "model").calibration != UNCALIBRATED
+    assert not (tmp_path / "model" / command.CHECKPOINT).exists()
+
+
+def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(bert, tmp_path):
+    stopped = Trainer(CORPUS, Settings(bert, 2, 3e-3, 0))
+    stopped.run_epoch()
+    stopped.save(tmp_path / "resumed" / command.CHECKPOINT)
+    with pytest.raises(DiscourseError, match="add --resume"):
+        train(tmp_path / "resumed", bert)
+    with pytest.raises(DiscourseError, match="has epochs 2, but this run has 3"):
+        train(tmp_path / "resumed", bert, "--resume", epochs=3)
+    train(tmp_path / "resumed", bert, "--resume")
+    train(tmp_path / "unbroken", bert)
+    assert Weights.load(tmp_path / "resumed") == Weights.load(tmp_path / "unbroken")
+
+
+def test_resuming_needs_a_sound_checkpoint(bert, tmp_path):
+    with pytest.raises(DiscourseError, match="no checkpoint"):
+        train(tmp_path, bert, "--resume")
+    (tmp_path / command.CHECKPOINT).write_bytes(b"half of one")
+    with pytest.raises(DiscourseError, match="checkpoint is damaged"):
+        train(tmp_path, bert, "--resume")
+
+
+def test_without_a_dev_corpus_every_tenth_document_is_held_out(bert, tmp_path):
+    train(tmp_path, bert, epochs=1, corpus=CORPUS * 3, dev=None)
+    assert Weights.load(tmp_path).training["documents"] == 10
+
+
+def test_what_cannot_be_trained_is_refused(bert, tmp_path):
+    with pytest.raises(DiscourseError, match="no relation"):
+        train(tmp_path, bert, corpus=[Document("plain", "Nothing is marked.")])
+    with pytest.raises(DiscourseError, match="cannot load the encoder"):
+        train(tmp_path, str(tmp_path))
+    with pytest.raises(DiscourseError, match="device abacus"):
+        train(tmp_path, bert, "--device", "abacus")
+    with pytest.raises(DiscourseError, match="at least 1 epoch"):
+        train(tmp_path, bert, epochs=0)
+
+
+def test_unusable_relations_are_skipped_with_a_count():
+    unusable = [document("[1 We left]. [2 It rained].", type="Explicit"), document("[1 A]. [2 B].", "NoRel")]
+    with pytest.warns(UserWarning, match="skips 2 relations"):
+        assert len(Inventory.of(CORPUS + unusable).labels) == len(CORPUS)
+
+
+def test_a_corpus_without_units_gets_them_from_its_arguments():
+    example = CORPUS[2]
+    tokenizer = load_tokenizer((BUNDLED / TOKENIZER).read_text("utf-8"))
+    passage = encode_document(example, tokenizer, Inventory.of(CORPUS))
+    starts = passage.subwords.starts[np.flatnonzero(passage.starts_unit)]
+    assert [example.text[start:].split()[0] for start in starts] == ["The", "although", "caught"]
