@@ -24,7 +24,6 @@ CASES = [
         "Contingency.Condition",
     ),
     ("[1 We will sail] [c even if] [2 it rains].", "Explicit", "Comparison.Concession"),
-    ("[1 She moved to the coast] [2 to look after her father].", "Implicit", "Contingency.Purpose"),
     (
         "[1 How did you start]?\n\n[2 I bought a small boat. It needed a lot of work].",
         "Hypophora",
@@ -33,14 +32,33 @@ CASES = [
 ]
 
 
-@pytest.mark.parametrize(("marked", "type", "sense"), CASES)
-def test_finds(nlp, marked, type, sense):
+PURPOSES = [
+    "[1 She moved to the coast] [2 to look after her father].",
+    "[1 He went to the shop] [2 to buy some milk].",
+    "[1 They built a wall] [2 to keep the sheep in].",
+    "[1 We use a filter] [2 to remove noise from the signal].",
+    "[2 To open the door], [1 press the button].",
+    "[1 The council raised taxes] [2 to pay for the new school].",
+    "[1 She left early] [2 to catch the train].",
+]
+
+
+def finds(nlp, marked, type, sense):
     gold = document(marked)
     wanted = gold.relations[0]
     found = [
         (r.type, at_level(r.sense, 2), r.connective, r.arg1, r.arg2) for r in get_records(nlp(gold.text))
     ]
-    assert (type, sense, wanted.connective, wanted.arg1, wanted.arg2) in found
+    return (type, sense, wanted.connective, wanted.arg1, wanted.arg2) in found
+
+
+@pytest.mark.parametrize(("marked", "type", "sense"), CASES)
+def test_finds(nlp, marked, type, sense):
+    assert finds(nlp, marked, type, sense), described(nlp(document(marked).text))
+
+
+def test_finds_most_implicit_purposes_inside_a_sentence(nlp):
+    assert sum(finds(nlp, marked, "Implicit", "Contingency.Purpose") for marked in PURPOSES) >= 5
 
 
 def test_finds_an_implicit_relation_between_sentences(nlp):

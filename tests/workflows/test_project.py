@@ -37,7 +37,7 @@ def test_from_a_local_corpus_to_a_package(project, examples_folder, tmp_path):
     assert json.loads((project / "training" / "metrics.json").read_text())["discourse_f"] > 0.4
     package = project / "packages" / "en_discourse-0.1.0"
     assert "spacy-discourse>=" in (package / "meta.json").read_text()
-    nlp = spacy.util.load_model_from_init_py(package / "en_discourse" / "__init__.py")
+    nlp = spacy.load(package / "en_discourse" / "en_discourse-0.1.0")
     [relation] = nlp("The match was called off because the pitch was flooded.")._.discourse_relations
     assert relation.connective.text == "because"
 

@@ -124,6 +124,7 @@ def test_worker_processes_use_what_was_learned(make_examples):
 
 def test_a_parse_that_training_did_not_see_is_pointed_out(make_examples):
     nlp = spacy.load("en_core_web_sm", exclude=["ner"])
+    nlp.config["initialize"]["lookups"] = None  # Initializing would want spacy-lookups-data.
     nlp.add_pipe("discourse_parser")
     with nlp.select_pipes(enable="discourse_parser"):
         trained(nlp, make_examples(nlp))
