@@ -1,0 +1,24 @@
+"""Weights and Docs that format and feature version 1 stored. Never make these files again: migrate."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+import spacy
+from cascade_helpers import with_parser
+from spacy.tokens import DocBin
+
+from spacy_discourse.relation import get_records
+
+STORED = Path(__file__).parent / "version1"
+
+
+@pytest.mark.parametrize("preset", ["default", "paper"])
+def test_stored_weights_find_the_relations_that_they_found_then(preset):
+    nlp = with_parser(spacy.blank("en"), model=str(STORED / preset))
+    without_parse, with_parse = DocBin().from_disk(STORED / f"{preset}.spacy").get_docs(nlp.vocab)
+    for stored, given in ((without_parse, without_parse.text), (with_parse, with_parse.copy())):
+        then, now = get_records(stored), get_records(nlp(given))
+        assert len(then) >= 5
+        assert [replace(r, score=None) for r in now] == [replace(r, score=None) for r in then]
+        assert [r.score for r in now] == pytest.approx([r.score for r in then], abs=1e-3)
