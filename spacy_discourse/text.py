@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import median
@@ -17,6 +18,8 @@ _LINE_BREAK = re.compile("\r\n|[\n\r\v\x85\u2028]")
 _GAP_WITH_BREAK = re.compile(f"[\n\r\v\f\x85\u2028\u2029][\\s{INVISIBLE}]*")
 _UNCLEAN_GAP = re.compile(f"[\\s{INVISIBLE}]{{2,}}|[^\\S ]|[{INVISIBLE}]|\\A | \\Z")
 _SENTENCE_END = re.compile(r"""[.!?:…。！？]["'”’)\]]*\Z""")
+_LIST_MARKER = re.compile(r"(?:[-*+•◦▪]|\d{1,2}[.)])\s")
+_HEADING = re.compile(r"#{1,6}\s")
 _DROP_INVISIBLE = dict.fromkeys(map(ord, INVISIBLE))
 _WIDEST_WRAP = 132
 
@@ -30,7 +33,8 @@ def paragraph_breaks(text: str, mode: str = "auto") -> list[int]:
     """The first character of every paragraph but the first.
 
     A blank line always ends a paragraph. With "lines" every line break does. "auto" takes "lines"
-    for a text that has no blank line and is not hard-wrapped.
+    for a text that has no blank line and is not hard-wrapped. In any other text it also ends one
+    before each item of a list, and after a Markdown heading.
     """
     check_paragraph_mode(mode)
     gaps = [gap for gap in _GAP_WITH_BREAK.finditer(text) if gap.end() < len(text)]
@@ -39,7 +43,18 @@ def paragraph_breaks(text: str, mode: str = "auto") -> list[int]:
     blank = [gap for gap in gaps if len(_LINE_BREAK.findall(gap[0])) != 1]
     if mode == "lines" or (mode == "auto" and gaps and not blank and not _is_hard_wrapped(text)):
         return [gap.end() for gap in gaps]
-    return [gap.end() for gap in blank]
+    breaks = [gap.end() for gap in blank]
+    if mode == "auto" and len(blank) < len(gaps):
+        return sorted({*breaks, *_layout_breaks(text, [0, *(gap.end() for gap in gaps)], breaks)})
+    return breaks
+
+
+def _layout_breaks(text: str, lines: list[int], paragraphs: list[int]) -> list[int]:
+    """One marker in a paragraph is no list: wrapping can put a dash or a number at the start of a line."""
+    items = [(bisect_right(paragraphs, line), line) for line in lines if _LIST_MARKER.match(text, line)]
+    counts = Counter(paragraph for paragraph, _ in items)
+    after_headings = [following for line, following in pairwise(lines) if _HEADING.match(text, line)]
+    return after_headings + [line for paragraph, line in items if line and counts[paragraph] > 1]
 
 
 def _is_hard_wrapped(text: str) -> bool:

@@ -23,6 +23,7 @@ from ..stages import (
     explicit_sense,
     nonexplicit_arguments,
     nonexplicit_sense,
+    paired,
 )
 from ..stages.draft import Draft, to_records
 from ..stages.model import Lesson, Model
@@ -98,7 +99,9 @@ class Training:
         entries = connective_matcher.learn_entries(words, self._gold, language)
         types = {draft.type for draft in self._gold}
         labels = {plain_label(token.dep_) for doc in words.docs for token in doc} - {""}
+        openers = paired.learn_arg2_openers(words, self._gold, entries)
         if prior:
+            openers = sorted({*openers, *prior.tables["arg2_openers"]})
             model.weights, model.tables = dict(prior.weights), dict(prior.tables)
             model.tables.pop("calibration", None)
             entries |= prior.tables["dictionary"]
@@ -109,6 +112,7 @@ class Training:
             "types": sorted(types),
             "labels": sorted(labels) if syntax in ("dependency", "ud") else [],
             "connective_inside": edges.types_with_connective_inside(self._gold),
+            "arg2_openers": openers,
             "has_tags": bool(words.given_tag.any()),
         }
         if settings.features == "paper" and "clusters" not in model.tables:

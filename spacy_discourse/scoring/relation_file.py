@@ -8,6 +8,7 @@ from typing import Any
 
 from ..errors import DiscourseError
 from ..formats.lines import json_lines, located
+from ..formats.relations import tidy_type
 from .heads import head_positions
 from .items import NO_SENSE, Item, Tokens
 from .numbering import WORD_OR_MARK
@@ -55,7 +56,7 @@ def _add(relation: dict[str, Any], file: RelationFile) -> None:
         raise DiscourseError(f"DocID and Type should be strings: got {document!r} and {kind!r}")
     if not (isinstance(senses, list) and all(isinstance(sense, str) for sense in senses)):
         raise DiscourseError(f'Sense should be a list of strings, like ["EntRel"]: got {senses!r}')
-    if kind != "NoRel":
+    if (kind := tidy_type(kind)) != "NoRel":
         document = str(document)
         connective, arg1, arg2 = (
             _tokens(relation[name], name, document, file) for name in ("Connective", "Arg1", "Arg2")

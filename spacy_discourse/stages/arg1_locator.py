@@ -120,6 +120,8 @@ def _candidates(model: Model, view: View, drafts: list[Draft]) -> tuple[Atoms, A
     own = sentences.of.take(spans[0])
     window = _RANKER_WINDOW if model.settings.locator == "ranker" else _PAPER_WINDOW
     sizes = np.minimum(own - last_true(~sentences.is_text).take(own), window)
+    if model.settings.features == "full":
+        sizes[spans[3] > 0] = 1  # A pair like "either … or" has both its arguments around it.
     distance, owner = ranges(np.zeros_like(sizes), sizes)
     here = own.take(owner)
     sentence = here - distance

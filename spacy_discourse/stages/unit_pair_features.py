@@ -18,7 +18,8 @@ FEATURES = templates("""
     order same_tag cue, order loose1 loose2, order cue loose1, order cue loose2, order cue size1
     order cue size2, order family size1 size2, order family length1, order family length2
     order cue finite1 finite2, order cue subject1 subject2, order head1_word, order head1_kind family
-    order head2_kind family, order balanced1 balanced2, order cue holds_second
+    order head2_kind family, order balanced1 balanced2, order cue other_half_side
+    is_pair other_half_side, is_pair other_half_side order
     order head1_label head1_parent, order head2_label head2_parent, order cue same_depth, order cue governor
     # Where Arg2 starts
     lead cue, lead place_in_unit a_strength, lead a_first, lead a_strength cue order
@@ -73,13 +74,16 @@ def candidate_atoms(model: Model, view: View, anchors: Array, candidates: Candid
     return atoms | {
         "lead": atoms["unit"] - candidates.cuts[1],
         "governor": combine(candidates.side(governor), governor == atoms["head1"]),
-        "holds_second": candidates.side(atoms["second_half"]),
+        "other_half_side": candidates.side(atoms["other_half"]) + 5 * (atoms["other_half"] > atoms["node"]),
     }
 
 
 def _anchor_atoms(model: Model, view: View, anchors: Array) -> Atoms:
     words, has_connective = view.words, anchors[4] > 0
-    atoms = connective_atoms(model, view, anchors[:4])
+    # The "or" of "either … or" cuts a sentence as it does alone.
+    is_pair, spans = anchors[3] > 0, anchors[:4].copy()
+    spans[2:, anchors[2] < anchors[0]] = 0
+    atoms = connective_atoms(model, view, spans)
     # Without a connective, the cue is Arg2's first word if that is a function word, and else its tag.
     is_cue = has_connective | (words.stem.take(anchors[0]) == 0)
     return {
@@ -88,7 +92,8 @@ def _anchor_atoms(model: Model, view: View, anchors: Array) -> Atoms:
         "family": np.where(has_connective, atoms["family"], 1),
         "first2": words.word.take(words.next_word.take(anchors[1])),
         "unit": view.units.of.take(anchors[0]),
-        "second_half": anchors[2],
+        "is_pair": is_pair,
+        "other_half": anchors[2],
     }
 
 

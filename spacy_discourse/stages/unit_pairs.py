@@ -12,18 +12,28 @@ from .connective_matcher import as_spans
 from .draft import Draft, Ranges
 from .edges import Fingerprints
 from .model import Lesson, Model
+from .paired import arg2_half_first
 from .unit_pair_features import FEATURES, Candidates, candidate_atoms
 
 # A range has up to this many units, or else runs to the edge of the sentence.
 _MOST_UNITS = 5
 _MOST_UNITS_BEFORE_ANCHOR = 2
 _MOST_UNITS_AROUND = 2
+# A relation can have hundreds of candidates, so they go through in blocks. Each block also
+# passes over the whole view, so their number is bounded.
+_FEWEST_IN_BLOCK, _MOST_BLOCKS = 500, 16
 
 
 def choose(model: Model, view: View, drafts: list[Draft]) -> list[tuple[Ranges, Ranges, float]]:
     """Arg1, Arg2 and their probability for each relation; empty where the sentence cannot be divided."""
-    chosen: list[tuple[Ranges, Ranges, float]] = [((), (), 0.0)] * len(drafts)
-    spans = _anchors(view, drafts)
+    spans = _anchors(model, view, drafts)
+    size = max(_FEWEST_IN_BLOCK, len(drafts) // _MOST_BLOCKS)
+    blocks = (spans[:, first : first + size] for first in range(0, len(drafts), size))
+    return [choice for block in blocks for choice in _choose_block(model, view, block)]
+
+
+def _choose_block(model: Model, view: View, spans: Array) -> list[tuple[Ranges, Ranges, float]]:
+    chosen: list[tuple[Ranges, Ranges, float]] = [((), (), 0.0)] * spans.shape[1]
     candidates = _candidates(view, spans)
     if len(candidates.owner):
         owners, sizes = np.unique(candidates.owner, return_counts=True)
@@ -37,7 +47,7 @@ def choose(model: Model, view: View, drafts: list[Draft]) -> list[tuple[Ranges, 
 
 def train(lesson: Lesson, gold: list[Draft]) -> None:
     view, prints = lesson.view, Fingerprints(lesson.view.words)
-    spans = _anchors(view, gold)
+    spans = _anchors(lesson.model, view, gold)
     candidates = _candidates(view, spans)
     owner, (c, a, b, d) = candidates.owner, candidates.edges
     cut = spans[:4] * spans[4]
@@ -53,11 +63,14 @@ def train(lesson: Lesson, gold: list[Draft]) -> None:
     lesson.skip("argument pairs that are not ranges of the units found", len(gold) - reachable)
 
 
-def _anchors(view: View, drafts: list[Draft]) -> Array:
+def _anchors(model: Model, view: View, drafts: list[Draft]) -> Array:
     """(5, n): `as_spans` of the connective, or else of Arg2's first word; and which of the two it is."""
     first_words = view.words.next_word.take([draft.anchor for draft in drafts]).tolist()
     spans = as_spans(
-        [d.connective or ((word, word + 1),) for d, word in zip(drafts, first_words, strict=True)]
+        [
+            arg2_half_first(model, view.words, draft.connective) or ((word, word + 1),)
+            for draft, word in zip(drafts, first_words, strict=True)
+        ]
     )
     return np.vstack([spans, np.array([bool(draft.connective) for draft in drafts], dtype=np.int64)])
 

@@ -23,6 +23,7 @@ CASES = [
         "Explicit",
         "Contingency.Condition",
     ),
+    ("[c Either] [1 we leave now], [c or] [2 we miss the train].", "Explicit", "Expansion.Disjunction"),
     ("[1 We will sail] [c even if] [2 it rains].", "Explicit", "Comparison.Concession"),
     (
         "[1 How did you start]?\n\n[2 I bought a small boat. It needed a lot of work].",

@@ -230,3 +230,8 @@ def test_help_says_where_the_modes_differ(capsys):
     with pytest.raises(SystemExit):
         main(["score", "--help"])
     assert "Duplicate predictions cost nothing" in capsys.readouterr().out
+
+
+def test_a_type_is_known_in_any_case(score):
+    gold = relation(connective=[15], words="because")
+    assert score([gold], [gold | {"Type": " explicit"}], group="explicit") == [1, 1]
