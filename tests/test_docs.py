@@ -92,3 +92,9 @@ def test_a_failing_command_stops_its_block(shell, tmp_path):
     result = shell.run("spacy-discourse stats missing.jsonl | cat\necho went on", tmp_path)
     assert result.returncode == 2
     assert "missing.jsonl" in result.stdout and "went on" not in result.stdout
+
+
+def test_the_readme_shows_its_examples_real_output(capsys):
+    example, output = list(FENCE.finditer(MANUAL[0].read_text("utf-8")))[:2]
+    exec(example["code"], {})
+    assert capsys.readouterr().out == output["code"]

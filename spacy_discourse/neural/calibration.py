@@ -18,7 +18,7 @@ class Evidence(NamedTuple):
 
 
 class Calibration(NamedTuple):
-    """Two logistic regressions on the logs of the evidence, each with its bias last."""
+    """Two logistic regressions on the evidence: the log-odds of its product, its logs, and a bias."""
 
     with_connective: list[float]
     without_connective: list[float]
@@ -34,7 +34,7 @@ class Calibration(NamedTuple):
 
 
 # What a regression starts from and is drawn back to, so that a handful of relations cannot mislead it.
-PRIOR = [1.0] * len(Evidence._fields) + [1.0]
+PRIOR = [1.0] + [0.0] * len(Evidence._fields) + [0.0]
 UNCALIBRATED = Calibration(PRIOR, PRIOR)
 
 
@@ -44,7 +44,9 @@ def sigmoid(logits: np.ndarray) -> np.ndarray:
 
 def _features(evidence: list[Evidence]) -> np.ndarray:
     chances = np.array(evidence, dtype=np.float64).reshape(-1, len(Evidence._fields))
-    return np.c_[np.log(np.maximum(chances, 1e-6)), np.ones(len(chances))]
+    # Logs alone level off near certainty, which would put a ceiling on the scores.
+    product = chances.prod(axis=1).clip(1e-6, 1 - 1e-3)
+    return np.c_[np.log(product / (1 - product)), np.log(np.maximum(chances, 1e-6)), np.ones(len(chances))]
 
 
 def _regress(judged: list[tuple[Evidence, bool, bool]]) -> list[float]:

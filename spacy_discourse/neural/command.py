@@ -12,8 +12,8 @@ from ..errors import DiscourseError, file_error, import_extra
 if TYPE_CHECKING:
     from .training.trainer import Trainer
 
-ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-EPOCHS = 20
+ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
+EPOCHS = 7
 LEARNING_RATE = 2e-4
 CHECKPOINT = "checkpoint.safetensors"
 HELD_OUT_EVERY = 10

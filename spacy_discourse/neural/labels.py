@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from ..records import Offsets, part_text
+
 # A connective's last word starts fewer than this many subwords after its first.
 CONNECTIVE_REACH = 40
 
@@ -10,3 +12,12 @@ class Label(NamedTuple):
     type: str
     sense: str
     has_connective: bool
+
+
+# For each connective's key, the indices of the labels that it had in training, and how often it had each.
+LabelCounts = dict[str, tuple[list[int], list[int]]]
+
+
+def connective_key(text: str, connective: Offsets) -> str:
+    """The same for any case and spacing."""
+    return "".join(filter(str.isalnum, part_text(text, connective).lower()))

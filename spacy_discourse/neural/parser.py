@@ -11,7 +11,7 @@ from ..senses import at_level
 from . import chain
 from .calibration import Evidence, sigmoid
 from .graphs import Graphs, Reading
-from .labels import Label
+from .labels import Label, connective_key
 from .subwords import STARTS_PARAGRAPH, Subwords, load_tokenizer, split_subwords, windows
 from .weights import TOKENIZER, Weights
 
@@ -92,14 +92,20 @@ class NeuralParser:
             parts = (_offsets(stretch, anchor.connective), arg1, arg2)
             if arg1 and arg2 and parts not in seen:
                 seen.add(parts)
-                label, label_chance = self._best_label(related.labels[anchor.row])
+                label, label_chance = self._best_label(
+                    related.labels[anchor.row], connective_key(stretch.text, parts[0])
+                )
                 evidence = Evidence(
                     anchor.chance, anchor.connective_chance, boundaries_chance, roles_chance, label_chance
                 )
                 yield Found(Record(label.type, (label.sense,), *parts), evidence)
 
-    def _best_label(self, logits: np.ndarray) -> tuple[Label, float]:
+    def _best_label(self, logits: np.ndarray, connective: str) -> tuple[Label, float]:
         """The likeliest label within the likeliest second-level sense, and that sense's probability."""
+        # The network trusts the context too much. A connective's usual senses pull it back.
+        labels, counts = self.weights.label_counts.get(connective, ([], []))
+        logits = logits.copy()
+        logits[labels] += np.log1p(counts)
         chances = np.exp(logits - np.logaddexp.reduce(logits))
         pooled = self._same_sense @ chances
         best = (chances * self._same_sense[pooled.argmax()]).argmax()

@@ -10,7 +10,7 @@ from typing import Any
 from ..errors import file_error
 from ..files import atomic_path
 from .calibration import Calibration
-from .labels import Label
+from .labels import Label, LabelCounts
 
 BUNDLED = Path(__file__).parent.parent / "models" / "neural"
 FORMAT_VERSION = 1
@@ -22,6 +22,7 @@ READER, RELATER, TOKENIZER = CONTENTS = ("reader.onnx", "relater.onnx", "tokeniz
 class Weights:
     contents: Mapping[str, bytes]
     labels: list[Label]
+    label_counts: LabelCounts
     window: int
     language: str
     calibration: Calibration
@@ -35,6 +36,7 @@ class Weights:
             "window": self.window,
             "calibration": self.calibration._asdict(),
             "labels": self.labels,
+            "label_counts": self.label_counts,
         }
         manifest["sha256"] = _checksum(manifest, self.contents)
         return {**self.contents, MANIFEST: json.dumps(manifest, indent=1).encode() + b"\n"}
@@ -60,6 +62,7 @@ class Weights:
         return cls(
             contents,
             [Label(*label) for label in manifest["labels"]],
+            {key: (labels, counts) for key, (labels, counts) in manifest["label_counts"].items()},
             manifest["window"],
             manifest["language"],
             Calibration(**manifest["calibration"]),

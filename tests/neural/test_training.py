@@ -16,7 +16,7 @@ from spacy_discourse.document import Document
 from spacy_discourse.neural import command
 from spacy_discourse.neural.calibration import UNCALIBRATED
 from spacy_discourse.neural.subwords import load_tokenizer
-from spacy_discourse.neural.training.examples import Inventory, encode_document
+from spacy_discourse.neural.training.examples import Inventory, count_labels, encode_document
 from spacy_discourse.neural.training.trainer import Settings, Trainer
 from spacy_discourse.neural.weights import BUNDLED, TOKENIZER, Weights
 from spacy_discourse.relation import get_records
@@ -114,6 +114,15 @@ def test_unusable_relations_are_skipped_with_a_count():
     unusable = [document("[1 We left]. [2 It rained].", type="Explicit"), document("[1 A]. [2 B].", "NoRel")]
     with pytest.warns(UserWarning, match="skips 2 relations"):
         assert len(Inventory.of(CORPUS + unusable).labels) == len(CORPUS)
+
+
+def test_a_connectives_labels_are_counted_in_any_case_and_spacing():
+    marked = ["[1 We left] [c so that] [2 it ends].", "[c So  that] [2 it ends], [1 we left]."]
+    corpus = [document(text, "Purpose") for text in marked] + [document(marked[0], "Result"), CORPUS[3]]
+    inventory = Inventory.of(corpus)
+    [(key, (labels, counts))] = count_labels(corpus, inventory).items()
+    assert key == "sothat"
+    assert ([inventory.labels[label].sense for label in labels], counts) == (["Purpose", "Result"], [2, 1])
 
 
 def test_a_corpus_without_units_gets_them_from_its_arguments():

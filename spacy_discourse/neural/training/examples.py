@@ -1,7 +1,7 @@
 """A corpus as arrays over subwords, and the passages that one epoch draws from it."""
 
 import warnings
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 from ...document import Document
 from ...errors import DiscourseError
 from ...records import Offsets, Record
-from ..labels import Label
+from ..labels import Label, LabelCounts, connective_key
 from ..subwords import STARTS_PARAGRAPH, STARTS_TEXT, Subwords, split_subwords
 
 UNKNOWN = -100  # The target that torch's losses ignore.
@@ -48,6 +48,15 @@ class Inventory:
             sorted({dep for document in documents for dep in document.deps or ()}),
             [word for word, _ in inserted.most_common(MOST_INSERTED_CONNECTIVES) if word],
         )
+
+
+def count_labels(documents: Sequence[Document], inventory: Inventory) -> LabelCounts:
+    counts: defaultdict[str, Counter[int]] = defaultdict(Counter)
+    for document in documents:
+        for record in filter(_is_usable, document.relations):
+            if key := connective_key(document.text, record.connective):
+                counts[key].update(map(inventory.labels.index, _labels(record)))
+    return {key: (list(seen), list(seen.values())) for key, seen in sorted(counts.items())}
 
 
 @dataclass(frozen=True)

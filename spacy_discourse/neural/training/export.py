@@ -26,7 +26,9 @@ def export(trainer: Trainer, language: str) -> Weights:
     """The running average of a trainer's weights, not yet calibrated."""
     contents = {**_graphs(copy.deepcopy(trainer.average).cpu()), TOKENIZER: trainer.tokenizer_json.encode()}
     training = {**asdict(trainer.settings), "documents": len(trainer.documents)}
-    return Weights(contents, trainer.inventory.labels, WINDOW, language, UNCALIBRATED, training)
+    return Weights(
+        contents, trainer.inventory.labels, trainer.label_counts, WINDOW, language, UNCALIBRATED, training
+    )
 
 
 def calibrate(weights: Weights, held_out: Sequence[Document]) -> Weights:

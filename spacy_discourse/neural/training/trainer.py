@@ -18,7 +18,7 @@ from ...document import Document
 from ...errors import DiscourseError, file_error
 from ...files import atomic_path
 from ..subwords import load_tokenizer
-from .examples import Inventory, Passage, draw_passages, encode_document
+from .examples import Inventory, Passage, count_labels, draw_passages, encode_document
 from .losses import WEIGHTS, passage_losses
 from .network import Network, Reader
 
@@ -52,6 +52,7 @@ class Trainer:
         torch.manual_seed(settings.seed)
         self.settings = settings
         self.inventory = Inventory.of(documents)
+        self.label_counts = count_labels(documents, self.inventory)
         reader, self.tokenizer_json, self.mask_id = _load_encoder(settings.encoder)
         tokenizer = load_tokenizer(self.tokenizer_json)
         self.documents = [
