@@ -43,8 +43,8 @@ def run(args: argparse.Namespace) -> None:
     train = read_chosen(args.corpus, args)
     dev = read_corpus(args.dev) if args.dev else _dev_split(args)
     nlp = load_syntax_pipeline(args)
-    parts = ([cleaned(document) for document in part] for part in (train, dev))
-    setup = Setup(next(parts), next(parts), nlp, args.syntax or best_syntax(nlp), settings, args.gold_tokens)
+    train, dev = list(map(cleaned, train)), list(map(cleaned, dev))
+    setup = Setup(train, dev, nlp, args.syntax or best_syntax(nlp), settings, args.gold_tokens)
     print(render_tables(EXPERIMENTS[args.experiment](setup), args.format))
 
 

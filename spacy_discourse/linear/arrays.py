@@ -27,6 +27,10 @@ def running_total(values: Array) -> Array:
     return total
 
 
+def sigmoid(logits: Array) -> Array:
+    return 0.5 + 0.5 * np.tanh(logits / 2)
+
+
 def softmax(scores: Array) -> Array:
     """(n, labels) scores to probabilities."""
     exp = np.exp(scores - scores.max(axis=1, keepdims=True))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .arrays import Array
+from .arrays import Array, sigmoid
 
 # Pulls a curve fitted on few examples toward leaving the probability as it is.
 _PRIOR_STRENGTH = 1.0
@@ -14,7 +14,7 @@ def fit_curve(probabilities: Array, is_right: Array) -> tuple[float, float]:
     inputs = np.stack([_logit(probabilities), np.ones(len(probabilities))], axis=1)
     curve = np.array(IDENTITY)
     for _ in range(100):
-        chance = _sigmoid(inputs @ curve)
+        chance = sigmoid(inputs @ curve)
         gradient = inputs.T @ (chance - is_right) + _PRIOR_STRENGTH * (curve - IDENTITY)
         hessian = (inputs.T * (chance * (1 - chance))) @ inputs + _PRIOR_STRENGTH * np.eye(2)
         step = np.linalg.solve(hessian, gradient)
@@ -23,13 +23,9 @@ def fit_curve(probabilities: Array, is_right: Array) -> tuple[float, float]:
 
 
 def apply_curve(probabilities: Array, slope: Array | float, intercept: Array | float) -> Array:
-    return _sigmoid(slope * _logit(probabilities) + intercept)
+    return sigmoid(slope * _logit(probabilities) + intercept)
 
 
 def _logit(probabilities: Array) -> Array:
     clipped = probabilities.clip(1e-4, 1 - 1e-4)
     return np.log(clipped / (1 - clipped))
-
-
-def _sigmoid(values: Array) -> Array:
-    return 1 / (1 + np.exp(-values))

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..linear.arrays import sigmoid
+
 PRIOR_STRENGTH = 2.0
 
 
@@ -36,10 +38,6 @@ class Calibration(NamedTuple):
 # What a regression starts from and is drawn back to, so that a handful of relations cannot mislead it.
 PRIOR = [1.0] + [0.0] * len(Evidence._fields) + [0.0]
 UNCALIBRATED = Calibration(PRIOR, PRIOR)
-
-
-def sigmoid(logits: np.ndarray) -> np.ndarray:
-    return 0.5 + 0.5 * np.tanh(logits / 2)
 
 
 def _features(evidence: list[Evidence]) -> np.ndarray:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..errors import import_extra
-from .calibration import sigmoid
+from ..linear.arrays import sigmoid
 from .subwords import Subwords, windows
 from .weights import READER, RELATER, Weights
 

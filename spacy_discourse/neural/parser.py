@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..linear.arrays import sigmoid
 from ..records import Offsets, Record, in_text_order
 from ..senses import at_level
 from . import chain
-from .calibration import Evidence, sigmoid
+from .calibration import Evidence
 from .graphs import Graphs, Reading
 from .labels import Label, connective_key
 from .subwords import STARTS_PARAGRAPH, Subwords, load_tokenizer, split_subwords, windows
