@@ -87,9 +87,9 @@ def measure(name, nlp, texts, reference_seconds):
 
 
 def training(nlp, corpus):
-    from spacy_discourse.cascade.corpus import corpus_docs
-    from spacy_discourse.cascade.training import Training
-    from spacy_discourse.stages.settings import Settings
+    from spacy_discourse.cascade.settings import Settings
+    from spacy_discourse.cascade.training.corpus import corpus_docs
+    from spacy_discourse.cascade.training.trainer import Training
 
     print(f"\ntraining on {len(corpus)} documents, parsing aside")
     runs = [

@@ -1,7 +1,7 @@
 """A relation as plain data, in character offsets: what Docs, files and scorers exchange."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 from .errors import DiscourseError
@@ -37,6 +37,10 @@ class Record:
         """The key of text order: where the connective starts, or Arg2 if there is none."""
         anchor = self.connective or self.arg2 or self.arg1
         return (anchor[0][0] if anchor else 0, self.arg1, self.arg2, self.type)
+
+    def mapped(self, move: Callable[[Offsets], Offsets]) -> "Record":
+        """The same relation with each part's offsets put through `move`."""
+        return replace(self, connective=move(self.connective), arg1=move(self.arg1), arg2=move(self.arg2))
 
     def to_data(self) -> dict[str, Any]:
         """The JSON-safe form that is stored in `doc._.discourse_data`."""

@@ -3,12 +3,12 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
 from .errors import DiscourseError
-from .records import Offsets, Record
+from .records import Offsets
 
 PARAGRAPH_MODES = ("auto", "blank-lines", "lines")
 INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
@@ -85,15 +85,6 @@ class CleanText:
 
     def to_original(self, offsets: Offsets) -> Offsets:
         return tuple((self._original(start), self._original(end - 1) + 1) for start, end in offsets)
-
-    def restore(self, record: Record) -> Record:
-        """A relation found in the clean text, with offsets into the text as given."""
-        return replace(
-            record,
-            connective=self.to_original(record.connective),
-            arg1=self.to_original(record.arg1),
-            arg2=self.to_original(record.arg2),
-        )
 
     def _original(self, index: int) -> int:
         return index + self.shifts[bisect_right(self.starts, index) - 1]

@@ -2,10 +2,10 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import replace
+from functools import partial
 
 from ..document import Document
-from ..records import Offsets, Record, in_text_order
+from ..records import Offsets, in_text_order
 from ..text import CleanText
 from .pieces import Piece
 
@@ -13,7 +13,7 @@ from .pieces import Piece
 def join(document: Document, cleaned: CleanText, parses: Sequence[tuple[Piece, Document]]) -> Document:
     """The Document with what was found in each piece, in characters of its text as given."""
     relations = [
-        cleaned.restore(_moved(record, piece))
+        record.mapped(partial(_in_whole, piece=piece)).mapped(cleaned.to_original)
         for piece, parse in parses
         for record in parse.relations
         if piece.start <= piece.offset + record.position()[0] < piece.end
@@ -25,15 +25,6 @@ def join(document: Document, cleaned: CleanText, parses: Sequence[tuple[Piece, D
         if parse.constituents is not None:
             _add_constituents(whole, parse, piece, cleaned)
     return whole
-
-
-def _moved(record: Record, piece: Piece) -> Record:
-    return replace(
-        record,
-        connective=_in_whole(record.connective, piece),
-        arg1=_in_whole(record.arg1, piece),
-        arg2=_in_whole(record.arg2, piece),
-    )
 
 
 def _in_whole(offsets: Sequence[tuple[int, int]], piece: Piece) -> Offsets:

@@ -1,6 +1,8 @@
 """The stages in their order."""
 
-from ..stages import (
+from .draft import Draft
+from .model import Model
+from .stages import (
     arg1_locator,
     connective_classifier,
     connective_matcher,
@@ -9,9 +11,7 @@ from ..stages import (
     nonexplicit_arguments,
     nonexplicit_sense,
 )
-from ..stages.draft import Draft
-from ..stages.model import Model
-from ..syntax.view import View
+from .syntax.view import View
 
 
 def find_explicit(model: Model, view: View) -> list[Draft]:

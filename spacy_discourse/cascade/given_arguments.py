@@ -6,11 +6,11 @@ from dataclasses import replace
 from spacy.tokens import Doc
 
 from ..records import Record
-from ..stages import explicit_sense, nonexplicit_sense
-from ..stages.draft import Draft, to_drafts
-from ..stages.model import Model
-from ..syntax.view import View
+from .draft import Draft, to_drafts
+from .model import Model
 from .runner import Runner
+from .stages import explicit_sense, nonexplicit_sense
+from .syntax.view import View
 
 
 def classify_senses(

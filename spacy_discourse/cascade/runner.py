@@ -8,14 +8,14 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..records import Record
-from ..stages.draft import Draft, to_records
-from ..stages.model import Model
-from ..syntax.brackets import BracketTree
-from ..syntax.view import View
-from ..syntax.words import Tokenizer, Words
-from .reading import read_view
+from .draft import Draft, to_records
+from .model import Model
 from .storage import Bundle
-from .syntax_choice import choose_syntax
+from .syntax.brackets import BracketTree
+from .syntax.reading import read_view
+from .syntax.syntax_choice import choose_syntax
+from .syntax.view import View
+from .syntax.words import Tokenizer, Words
 
 Step = Callable[[Model, View], list[Draft]]
 

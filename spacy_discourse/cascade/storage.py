@@ -17,9 +17,9 @@ from ..errors import file_error
 from ..files import atomic_path
 from ..linear.arrays import Array
 from ..linear.weights import Weights
-from ..stages.model import FEATURE_VERSION, Model
-from ..stages.settings import Settings
-from .reading import SYNTAXES
+from .model import FEATURE_VERSION, Model
+from .settings import Settings
+from .syntax.reading import SYNTAXES
 
 FORMAT = "spacy-discourse cascade"
 FORMAT_VERSION = 1

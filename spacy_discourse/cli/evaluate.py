@@ -8,8 +8,8 @@ from spacy.language import Language
 from tqdm import tqdm
 
 from ..batch.parsing import parse_text
-from ..cascade.corpus import best_syntax, corpus_docs, has_benepar
-from ..cascade.reading import SYNTAXES
+from ..cascade.syntax.reading import SYNTAXES
+from ..cascade.training.corpus import best_syntax, corpus_docs, has_benepar
 from ..display.html import render_documents
 from ..document import Document
 from ..errors import DiscourseError, file_error

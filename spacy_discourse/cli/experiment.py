@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
-from ..cascade.corpus import best_syntax, cleaned
-from ..cascade.experiments import EXPERIMENTS, Setup
-from ..cascade.reading import SYNTAXES
+from ..cascade.syntax.reading import SYNTAXES
+from ..cascade.training.corpus import best_syntax, cleaned
+from ..cascade.training.experiments import EXPERIMENTS, Setup
 from ..document import Document
 from ..errors import EmptySplit, file_error
 from ..formats import read_corpus

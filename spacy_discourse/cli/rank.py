@@ -4,13 +4,13 @@ import argparse
 import sys
 from pathlib import Path
 
-from ..dependency.command import add_shared_arguments, show
 from ..dependency.conventions import CONTENT_MEASURES, MEASURES, Convention, get_convention
 from ..dependency.corpora import score_corpora
 from ..dependency.plots import PLOT_FORMATS, import_matplotlib, write_plots
 from ..dependency.ranking import rank_systems
 from ..dependency.reports import RANK_TABLES, rank_tables
 from ..errors import DiscourseError, file_error
+from .dependency_arguments import add_shared_arguments, show
 
 PAPER_MEASURES = ("MacroLAS", "LCM")
 MOST_SAMPLES = 100_000

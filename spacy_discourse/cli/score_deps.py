@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from ..dependency.breakdowns import by_label, by_length, near_misses
-from ..dependency.command import add_shared_arguments, show
 from ..dependency.comparison import Comparison
 from ..dependency.conventions import get_convention
 from ..dependency.evaluation import compare, read_treebank, score
 from ..dependency.reports import score_tables
 from ..files import file_ids
+from .dependency_arguments import add_shared_arguments, show
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

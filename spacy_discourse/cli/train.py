@@ -6,15 +6,15 @@ from pathlib import Path
 
 from spacy.language import Language
 
-from ..cascade.corpus import cleaned, corpus_docs, has_benepar, has_parser
-from ..cascade.gold import report_skipped
-from ..cascade.reading import SYNTAXES
 from ..cascade.storage import Bundle, bundled
-from ..cascade.training import Training
+from ..cascade.syntax.reading import SYNTAXES
+from ..cascade.training.corpus import cleaned, corpus_docs, has_benepar, has_parser
+from ..cascade.training.gold import report_skipped
+from ..cascade.training.trainer import Training
 from ..document import Document
 from ..errors import DiscourseError, EmptySplit, file_error
 from ..formats import read_corpus
-from ..neural import command as neural
+from . import train_neural as neural
 from .corpus_arguments import add_corpus_arguments, read_chosen
 from .training_arguments import add_training_arguments, load_syntax_pipeline, read_settings
 

@@ -4,9 +4,9 @@ import argparse
 
 from spacy.language import Language
 
+from ..cascade.settings import CHOICES, PRESETS, Settings
 from ..errors import DiscourseError
 from ..pipeline.loading import BENEPAR, load_base
-from ..stages.settings import CHOICES, PRESETS, Settings
 
 
 def add_training_arguments(group: argparse._ActionsContainer) -> None:

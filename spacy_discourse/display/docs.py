@@ -3,7 +3,6 @@
 import warnings
 from bisect import bisect_left
 from collections.abc import Iterable
-from dataclasses import replace
 
 from spacy.tokens import Doc, Span
 from spacy.util import is_in_jupyter
@@ -75,7 +74,7 @@ def _inside(records: list[Record], span: Span) -> list[Record]:
         return tuple((start - first, end - first) for start, end in offsets)
 
     return [
-        replace(record, connective=moved(record.connective), arg1=moved(record.arg1), arg2=moved(record.arg2))
+        record.mapped(moved)
         for record in records[begin:stop]
         if all(first <= start and end <= last for start, end in record.connective + record.arg1 + record.arg2)
     ]

@@ -9,7 +9,7 @@ import numpy as np
 from ..linear.arrays import sigmoid
 from ..records import Offsets, Record, in_text_order
 from ..senses import at_level
-from . import chain
+from . import role_crf
 from .calibration import Evidence
 from .graphs import Graphs, Reading
 from .labels import Label, connective_key
@@ -86,7 +86,7 @@ class NeuralParser:
             *_unit_anchors(stretch.units, sigmoid(related.unit_is_anchor), first_row=len(connectives)),
         ]
         anchors = [anchor for anchor in anchors if kept.start <= anchor.position < kept.stop]
-        decoded = chain.best_roles(related.roles[[anchor.row for anchor in anchors]])
+        decoded = role_crf.best_roles(related.roles[[anchor.row for anchor in anchors]])
         seen = set()
         for anchor, roles, roles_chance in zip(anchors, *decoded, strict=True):
             (arg1, arg2), boundaries_chance = _arguments(stretch, anchor, roles)
@@ -141,14 +141,14 @@ def _unit_anchors(units: np.ndarray, chances: np.ndarray, first_row: int) -> Ite
 def _arguments(stretch: Stretch, anchor: Anchor, roles: np.ndarray) -> tuple[list[Offsets], float]:
     """Both arguments, and the probability of the unit boundaries that they rest on."""
     subwords, units = stretch.subwords, stretch.units
-    first = np.searchsorted(units, anchor.position, side="right") - 1 - chain.UNITS_BEFORE
-    edges = np.append(units, len(subwords))[np.clip(first + np.arange(chain.REACH + 1), 0, len(units))]
+    first = np.searchsorted(units, anchor.position, side="right") - 1 - role_crf.UNITS_BEFORE
+    edges = np.append(units, len(subwords))[np.clip(first + np.arange(role_crf.REACH + 1), 0, len(units))]
     positions = np.arange(edges[0], edges[-1])
     by_subword = np.repeat(roles, np.diff(edges))
     cuts = positions[1:][np.diff(by_subword) != 0]
     cuts = cuts[subwords.spacings[cuts] < STARTS_PARAGRAPH]
-    by_subword[np.isin(positions, anchor.connective)] = chain.OUTSIDE
-    arguments = [_offsets(stretch, positions[by_subword == role]) for role in (chain.ARG1, chain.ARG2)]
+    by_subword[np.isin(positions, anchor.connective)] = role_crf.OUTSIDE
+    arguments = [_offsets(stretch, positions[by_subword == role]) for role in (role_crf.ARG1, role_crf.ARG2)]
     return arguments, stretch.reading.starts[cuts, 1].prod()
 
 

@@ -7,8 +7,8 @@ from spacy.language import Language
 from spacy.pipeline import Pipe, Sentencizer
 from spacy.tokens import Doc, Token
 
+from ..cascade.syntax.benepar import is_word
 from ..errors import DiscourseError
-from ..syntax.benepar import is_word
 from ..text import check_paragraph_mode, paragraph_breaks
 from .benepar_model import BeneparModel
 

@@ -9,9 +9,9 @@ from spacy.tokens import Doc
 
 from ..cascade.runner import Runner
 from ..cascade.storage import Bundle, bundled
-from ..cascade.syntax_choice import check_syntax_option
+from ..cascade.syntax.benepar import keep_plain_trees
+from ..cascade.syntax.syntax_choice import check_syntax_option
 from ..records import PREDICTED_TYPES, Record
-from ..syntax.benepar import keep_plain_trees
 from ..text import check_paragraph_mode
 from .base import RelationPipe, warn_if_other_language
 

@@ -60,7 +60,7 @@ def _stage_factory(stage: str) -> Callable[..., Pipe]:
     def make_stage(nlp: Language, name: str, model: str | None, syntax: str, paragraphs: str) -> Pipe:
         from .stages import RelationStage
 
-        predict = import_module(f"..stages.{stage}", __package__).predict
+        predict = import_module(f"..cascade.stages.{stage}", __package__).predict
         return RelationStage(predict, nlp, name, model, syntax, paragraphs)
 
     return Language.factory(f"discourse_{stage}", default_config=_CONFIG, assigns=_RELATIONS, func=make_stage)

@@ -11,12 +11,12 @@ from spacy.training import Example
 
 from ..cascade.chain import find_explicit, find_relations
 from ..cascade.given_arguments import classify_senses
+from ..cascade.settings import Settings
 from ..cascade.storage import Bundle
+from ..cascade.training.example_pool import KEEP_GOLD, NO_GOLD, ExamplePool, is_annotated
 from ..errors import DiscourseError
 from ..records import Record
-from ..stages.settings import Settings
 from .cascade import CascadePipe
-from .example_pool import KEEP_GOLD, NO_GOLD, ExamplePool, is_annotated
 
 _WITH_CONNECTIVE = {"Explicit", "AltLex"}
 _SYNTAX = {"token.tag", "token.dep", "token.is_sent_start"}

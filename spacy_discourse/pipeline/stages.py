@@ -6,13 +6,13 @@ from typing import Any
 from spacy.tokens import Doc
 from spacy.training import Example
 
+from ..cascade.draft import Draft, to_drafts, to_ranges, to_records
+from ..cascade.model import Model
+from ..cascade.stages import connective_classifier, connective_matcher
+from ..cascade.syntax.view import View
 from ..errors import DiscourseError
 from ..records import Record, as_offsets
 from ..relation import get_records
-from ..stages import connective_classifier, connective_matcher
-from ..stages.draft import Draft, to_drafts, to_ranges, to_records
-from ..stages.model import Model
-from ..syntax.view import View
 from .cascade import CascadePipe
 
 Stage = Callable[[Model, View, list[Draft]], list[Draft]]

@@ -8,9 +8,9 @@ from statistics import fmean
 
 from ..document import Document
 from ..formats.segments import segmented
+from ..lang.en.heads import head_positions
 from ..records import Record, part_text
 from ..tables import Cell, Table, percent
-from .heads import head_positions
 from .layout import DISTANCES, Layout, distance_name
 from .summary import ARGUMENTS, FULL, Pair, normalized_pairs, true_relations
 

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from ..document import Document
 from ..formats.tokens import indices_of
+from ..lang.en.heads import head_positions
 from ..records import PARTS, Offsets
-from .heads import head_positions
 from .items import NO_SENSE, Item
 from .summary import true_relations
 from .texts import Ruler, is_visible

@@ -9,7 +9,7 @@ from typing import Any
 from ..errors import DiscourseError
 from ..formats.lines import json_lines, located
 from ..formats.relations import tidy_type
-from .heads import head_positions
+from ..lang.en.heads import head_positions
 from .items import NO_SENSE, Item, Tokens
 from .numbering import WORD_OR_MARK
 

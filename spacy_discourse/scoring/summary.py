@@ -104,12 +104,6 @@ def normalize(text: str, records: Iterable[Record]) -> list[Record]:
     """The records with offsets that count letters and digits only, and with lower-case level-2 senses."""
     ruler = Ruler(text)
     return [
-        replace(
-            record,
-            senses=tuple(at_level(sense, 2).lower() for sense in record.senses),
-            connective=ruler.ranges(record.connective),
-            arg1=ruler.ranges(record.arg1),
-            arg2=ruler.ranges(record.arg2),
-        )
+        replace(record.mapped(ruler.ranges), senses=tuple(at_level(s, 2).lower() for s in record.senses))
         for record in records
     ]

@@ -4,7 +4,7 @@ import pytest
 import spacy
 from spacy.tokens import DocBin
 
-from spacy_discourse.syntax.benepar import keep_plain_trees, read_trees
+from spacy_discourse.cascade.syntax.benepar import keep_plain_trees, read_trees
 
 TEXT = "The river rose. We left because it rained."
 

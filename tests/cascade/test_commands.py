@@ -8,9 +8,9 @@ from cascade_helpers import CORPUS, described, with_parser
 from markup import document
 
 from spacy_discourse import read_corpus, write_corpus
+from spacy_discourse.cascade.settings import PAPER_LOCATORS
 from spacy_discourse.cascade.storage import Bundle
 from spacy_discourse.cli import main
-from spacy_discourse.stages.settings import PAPER_LOCATORS
 
 BLANK = ["--pipeline", "blank:en"]
 

@@ -5,11 +5,11 @@ from cascade_helpers import described, with_parser
 from spacy.tokens import Doc
 
 from spacy_discourse.cascade.storage import bundled
-from spacy_discourse.cascade.syntax_choice import choose_syntax
+from spacy_discourse.cascade.syntax.brackets import BracketTree
+from spacy_discourse.cascade.syntax.syntax_choice import choose_syntax
+from spacy_discourse.cascade.syntax.tree import Tree
+from spacy_discourse.cascade.syntax.words import PADDING, Words
 from spacy_discourse.linear.hashing import hash_text
-from spacy_discourse.syntax.brackets import BracketTree
-from spacy_discourse.syntax.tree import Tree
-from spacy_discourse.syntax.words import PADDING, Words
 
 WORDS = ["We", "left", "the", "park", "because", "it", "rained", "on", "us", "."]
 TAGS = ["PRP", "VBD", "DT", "NN", "IN", "PRP", "VBD", "IN", "PRP", "."]

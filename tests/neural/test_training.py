@@ -12,8 +12,8 @@ import transformers
 from markup import document
 
 from spacy_discourse import DiscourseError
+from spacy_discourse.cli import train_neural
 from spacy_discourse.document import Document
-from spacy_discourse.neural import command
 from spacy_discourse.neural.calibration import UNCALIBRATED
 from spacy_discourse.neural.subwords import load_tokenizer
 from spacy_discourse.neural.training.examples import Inventory, count_labels, encode_document
@@ -54,9 +54,9 @@ def bert(tmp_path_factory):
 
 def train(output, encoder, *flags, epochs=2, corpus=CORPUS, dev=CORPUS):
     parser = argparse.ArgumentParser()
-    command.add_arguments(parser)
+    train_neural.add_arguments(parser)
     shared = argparse.Namespace(output=output, seed=0, epochs=epochs, language="en")
-    command.run(
+    train_neural.run(
         parser.parse_args(["--encoder", encoder, "--learning-rate", "3e-3", *flags], shared), corpus, dev
     )
 
@@ -70,13 +70,13 @@ def test_a_tiny_encoder_learns_its_corpus_and_parses_it_after_export(style, tmp_
         assert [replace(found, score=None) for found in get_records(nlp(example.text))] == example.relations
     assert nlp("Ünknown 猫 words 🎉.\n\nWe left because it rained. " * 30)._.discourse_relations is not None
     assert Weights.load(tmp_path / "model").calibration != UNCALIBRATED
-    assert not (tmp_path / "model" / command.CHECKPOINT).exists()
+    assert not (tmp_path / "model" / train_neural.CHECKPOINT).exists()
 
 
 def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(bert, tmp_path):
     stopped = Trainer(CORPUS, Settings(bert, 2, 3e-3, 0))
     stopped.run_epoch()
-    stopped.save(tmp_path / "resumed" / command.CHECKPOINT)
+    stopped.save(tmp_path / "resumed" / train_neural.CHECKPOINT)
     with pytest.raises(DiscourseError, match="add --resume"):
         train(tmp_path / "resumed", bert)
     with pytest.raises(DiscourseError, match="has epochs 2, but this run has 3"):
@@ -89,7 +89,7 @@ def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(bert, tmp_path):
 def test_resuming_needs_a_sound_checkpoint(bert, tmp_path):
     with pytest.raises(DiscourseError, match="no checkpoint"):
         train(tmp_path, bert, "--resume")
-    (tmp_path / command.CHECKPOINT).write_bytes(b"half of one")
+    (tmp_path / train_neural.CHECKPOINT).write_bytes(b"half of one")
     with pytest.raises(DiscourseError, match="checkpoint is damaged"):
         train(tmp_path, bert, "--resume")
 

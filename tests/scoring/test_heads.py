@@ -1,6 +1,6 @@
 import pytest
 
-from spacy_discourse.scoring.heads import head_positions
+from spacy_discourse.lang.en.heads import head_positions
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from markup import document
 from spacy.training import Example
 
 from spacy_discourse import read_corpus, to_doc, write_corpus
-from spacy_discourse.cascade.training import Training
+from spacy_discourse.cascade.training.trainer import Training
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 # Senses that the bundled weights do not have, so that only training can explain them.

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from .. import chain
+from .. import role_crf
 from ..labels import CONNECTIVE_REACH
 from ..subwords import LOWER, UPPER, Subwords, windows
 from .examples import UNKNOWN, GoldRelation, Passage
@@ -124,7 +124,7 @@ def _relation_losses(
     if not relations:
         return losses
     is_gold = np.array([np.isin(np.arange(related.labels.shape[1]), gold.labels) for gold in relations])
-    label_chances = related.labels.log_softmax(1).masked_fill(~tensor(is_gold), chain.IMPOSSIBLE)
+    label_chances = related.labels.log_softmax(1).masked_fill(~tensor(is_gold), role_crf.IMPOSSIBLE)
     roles = [
         _gold_roles(gold, place, units, passage.subwords)
         for gold, place in zip(relations, places, strict=True)
@@ -150,30 +150,30 @@ def _extent_loss(logits: Tensor, relations: Sequence[GoldRelation], subwords: Su
 
 def _gold_roles(gold: GoldRelation, place: int, units: np.ndarray, subwords: Subwords) -> np.ndarray:
     """The role of each unit within reach of the anchor's: that of most of its words."""
-    by_subword = np.full(len(subwords), chain.OUTSIDE)
+    by_subword = np.full(len(subwords), role_crf.OUTSIDE)
     positions = np.arange(len(subwords))
-    by_subword[np.isin(positions, gold.arg1)] = chain.ARG1
-    by_subword[np.isin(positions, gold.arg2)] = chain.ARG2
+    by_subword[np.isin(positions, gold.arg1)] = role_crf.ARG1
+    by_subword[np.isin(positions, gold.arg2)] = role_crf.ARG2
     has_say = subwords.is_content & ~np.isin(positions, gold.connective)
-    votes = np.add.reduceat(np.eye(len(chain.ROLES))[by_subword] * has_say[:, None], units)
+    votes = np.add.reduceat(np.eye(len(role_crf.ROLES))[by_subword] * has_say[:, None], units)
     roles = votes.argmax(1)
     for unit in np.flatnonzero(votes[:-1].sum(1) == 0)[::-1]:
         roles[unit] = roles[unit + 1]  # The connective is all that this unit has.
-    return np.pad(roles, (chain.UNITS_BEFORE, chain.UNITS_AFTER))[place : place + chain.REACH]
+    return np.pad(roles, (role_crf.UNITS_BEFORE, role_crf.UNITS_AFTER))[place : place + role_crf.REACH]
 
 
 def _chain_loss(scores: Tensor, roles: Tensor) -> Tensor:
     """The negative log-likelihood of the gold roles, for relations that have both arguments in reach."""
-    complete = (roles == chain.ARG1).any(1) & (roles == chain.ARG2).any(1)
+    complete = (roles == role_crf.ARG1).any(1) & (roles == role_crf.ARG2).any(1)
     scores, roles = scores[complete], roles[complete]
-    only_gold = (1 - functional.one_hot(roles, len(chain.ROLES)))[:, :, None] * chain.IMPOSSIBLE
+    only_gold = (1 - functional.one_hot(roles, len(role_crf.ROLES)))[:, :, None] * role_crf.IMPOSSIBLE
     every_path, gold_path = log_partition(torch.cat([scores, scores + only_gold])).view(2, len(roles))
     return (every_path - gold_path).sum()
 
 
 def log_partition(scores: Tensor) -> Tensor:
     """The log of the summed weight of all paths. `scores` is as for `chain.best_roles`."""
-    total = scores.new_tensor(chain.START).expand(len(scores), -1)
-    for moves in (scores[..., chain.LAST_ROLE.tolist()] + scores.new_tensor(chain.MOVES)).unbind(1):
+    total = scores.new_tensor(role_crf.START).expand(len(scores), -1)
+    for moves in (scores[..., role_crf.LAST_ROLE.tolist()] + scores.new_tensor(role_crf.MOVES)).unbind(1):
         total = (total[:, :, None] + moves).logsumexp(1)
-    return (total + scores.new_tensor(chain.END)).logsumexp(1)
+    return (total + scores.new_tensor(role_crf.END)).logsumexp(1)

@@ -1,0 +1,1 @@
+"""From the sentences of a relation to the exact words of its arguments."""

@@ -1,0 +1,96 @@
+"""What the two argument stages share: from the sentences of a relation to its exact words."""
+
+from itertools import compress
+
+import numpy as np
+
+from ...linear.arrays import Array
+from ..draft import Draft, Ranges, outer_edges
+from ..model import Lesson, Model
+from ..syntax.view import View
+from . import between_sentences, within_sentence, word_locators
+from .trimming import Trimmer
+
+Choice = tuple[Ranges, Ranges, float]
+_CHANCE_OF_PLAIN_ARGUMENTS = 0.2
+
+
+def sentences_of(view: View, drafts: list[Draft]) -> Array:
+    """(2, n): the sentence of Arg1's last word, but never a later one than the anchor's; and the anchor's."""
+    own = view.sentences.of.take(view.words.next_word.take([draft.anchor for draft in drafts]))
+    last = view.words.last_word.take(outer_edges([draft.arg1 for draft in drafts])[1] - 1)
+    return np.array([np.minimum(view.sentences.of.take(last), own), own])
+
+
+def refine(model: Model, view: View, drafts: list[Draft], word_models: str) -> None:
+    """Set both arguments. `word_models` is "previous" or "nonexplicit": whose word locators to use."""
+    if not drafts:
+        return
+    sentences = sentences_of(view, drafts)
+    is_within = sentences[0] == sentences[1]
+    within, between = list(compress(drafts, is_within)), list(compress(drafts, ~is_within))
+    if model.settings.arguments == "units":
+        choices = within_sentence.choose(model, view, within) if within else []
+        choices += between_sentences.choose(model, view, between, sentences[:, ~is_within]) if between else []
+    else:
+        choices = _label_within(model, view, within, sentences[1, is_within])
+        choices += _label_between(model, view, between, sentences[:, ~is_within], word_models)
+    trimmer, edges = Trimmer(model, view), view.sentences.edges
+    order = np.argsort(~is_within, kind="stable")
+    for draft, (arg1, arg2, chance), row in zip(within + between, choices, order.tolist(), strict=True):
+        trimmer.set_arguments(draft, arg1, arg2)
+        if not (draft.arg1 and draft.arg2):
+            first, second = sentences[:, row]
+            _set_plainly(trimmer, draft, *edges[[first, first + 1, second, second + 1]].tolist())
+            chance = _CHANCE_OF_PLAIN_ARGUMENTS
+        draft.weigh(chance)
+
+
+def train_words(lesson: Lesson, gold: list[Draft], word_models: str) -> None:
+    sentences = sentences_of(lesson.view, gold)
+    is_within = sentences[0] == sentences[1]
+    between = list(compress(gold, ~is_within))
+    for number in (1, 2):
+        word_locators.train(
+            lesson, f"words_{word_models}_arg{number}", between, sentences[number - 1, ~is_within]
+        )
+    if word_models == "previous":
+        word_locators.train(
+            lesson, word_locators.SAME_SENTENCE, list(compress(gold, is_within)), sentences[1, is_within]
+        )
+
+
+def train_units(lesson: Lesson) -> None:
+    """These rankers serve both stages, and learn from all relations."""
+    sentences = sentences_of(lesson.view, lesson.gold)
+    is_within = sentences[0] == sentences[1]
+    if is_within.any():
+        within_sentence.train(lesson, list(compress(lesson.gold, is_within)))
+    if not is_within.all():
+        between_sentences.train(lesson, list(compress(lesson.gold, ~is_within)), sentences[:, ~is_within])
+
+
+def _set_plainly(trimmer: Trimmer, draft: Draft, start1: int, end1: int, start2: int, end2: int) -> None:
+    """Where the models left an argument empty: whole sentences, or the two sides of the anchor."""
+    if start1 == start2:
+        end1 = start2 = draft.connective[0][0] if draft.connective else end2
+    trimmer.set_arguments(draft, ((start1, end1),), ((start2, end2),))
+
+
+def _label_within(model: Model, view: View, drafts: list[Draft], sentence: Array) -> list[Choice]:
+    return [
+        (*found, 1.0)
+        for found in word_locators.choose(model, view, word_locators.SAME_SENTENCE, drafts, sentence)
+    ]
+
+
+def _label_between(
+    model: Model, view: View, drafts: list[Draft], sentences: Array, whose: str
+) -> list[Choice]:
+    first = word_locators.choose(model, view, f"words_{whose}_arg1", drafts, sentences[0])
+    second = word_locators.choose(model, view, f"words_{whose}_arg2", drafts, sentences[1])
+    # The paper's rule: an EntRel's arguments are its whole sentences, which it has already.
+    return [
+        (draft.arg1, draft.arg2, 1.0) if draft.type == "EntRel" else (one[0], other[1], 1.0)
+        for draft, one, other in zip(drafts, first, second, strict=True)
+    ]

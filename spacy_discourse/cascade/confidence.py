@@ -1,0 +1,37 @@
+"""The last step of a relation: its score becomes the chance that both arguments and the sense are right."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..linear.calibration import IDENTITY, apply_curve, fit_curve
+from .arguments.refining import sentences_of
+from .draft import Draft
+from .model import Model
+from .syntax.view import View
+
+
+def calibrate(model: Model, view: View, drafts: list[Draft]) -> None:
+    if drafts:
+        curves = model.tables.get("calibration", {})
+        slope, intercept = np.array([curves.get(group, IDENTITY) for group in _groups(view, drafts)]).T
+        scores = apply_curve(np.array([draft.score for draft in drafts]), slope, intercept)
+        for draft, score in zip(drafts, scores.round(4).tolist(), strict=True):
+            draft.score = score
+
+
+def learn_curves(
+    view: View, held_out: list[Draft], is_right: Sequence[bool]
+) -> dict[str, tuple[float, float]]:
+    """A curve for each type within and between sentences, from relations that the model had not seen."""
+    outcomes = defaultdict(list)
+    for group, draft, right in zip(_groups(view, held_out), held_out, is_right, strict=True):
+        outcomes[group].append((draft.score, right))
+    return {group: fit_curve(*np.array(rows).T) for group, rows in sorted(outcomes.items())}
+
+
+def _groups(view: View, drafts: list[Draft]) -> list[str]:
+    first, second = sentences_of(view, drafts)
+    places = np.where(first == second, "within", "between").tolist()
+    return [f"{draft.type} {place}" for draft, place in zip(drafts, places, strict=True)]

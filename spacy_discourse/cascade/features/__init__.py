@@ -1,0 +1,1 @@
+"""Atoms and feature templates that several stages share."""

@@ -1,0 +1,178 @@
+"""Features of a pair of arguments within one sentence. `unit_pairs` explains the cuts c, a, b and d."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...linear.arrays import Array
+from ...linear.hashing import Atoms, combine, templates
+from ..model import Model, select
+from ..syntax.view import View
+from .atoms import COUNT, LENGTH, connective_atoms
+
+FEATURES = templates("""
+    # The order of the arguments
+    order cue, order family, order cue words_before, order cue prev, order cue unit_label
+    order family prev_tag, order cue next_tag, order family head1_label head2_label, order cue head1_label
+    order cue link, order link head2_label, order cue head1_tag head2_tag, order family head1_tag head2_tag
+    order same_tag cue, order loose1 loose2, order cue loose1, order cue loose2, order cue size1
+    order cue size2, order family size1 size2, order family length1, order family length2
+    order cue finite1 finite2, order cue subject1 subject2, order head1_word, order head1_kind family
+    order head2_kind family, order balanced1 balanced2, order cue other_half_side
+    is_pair other_half_side, is_pair other_half_side order
+    order head1_label head1_parent, order head2_label head2_parent, order cue same_depth, order cue governor
+    # Where Arg2 starts
+    lead cue, lead place_in_unit a_strength, lead a_first, lead a_strength cue order
+    lead a_label unit_label, lead a_gap family order
+    # Where Arg2 ends
+    b_strength order, b_strength cue order, b_gap order family, b_first order, b_gap b_first order
+    b_first cue, b_label b_parent order, b_label b_tag family order, b_prev_kind b_tag order
+    b_gap b_label b_parent, b_prev_first b_first order, b_gap b_subject order family
+    b_strength finite2 order, b_first b_parent
+    # Where Arg1 starts
+    c_strength order, c_strength cue, c_gap order family, c_first order, c_gap c_first, c_first cue
+    c_prev_first order, c_prev_label c_prev_parent, c_prev_kind c_prev_tag, c_prev_label c_label family
+    c_gap c_label c_tag, c_first c_prev_first, c_prev_word, c_tag head2_tag cue, c_subject subject2 cue
+    c_gap c_strength size1, c_first first2
+    # Where Arg1 ends, if it follows Arg2
+    d_strength order, d_gap d_first, d_first order, d_label d_parent, d_gap d_label
+""")
+
+
+_ANCHOR_ATOMS = ("words_before", "prev", "prev_tag", "next_tag", "unit_label", "place_in_unit", "node")
+# The traits of a unit boundary that each cut uses. "outer" ones are blank at the edge of the sentence.
+_CUT_TRAITS = {
+    "c": "strength gap first label tag subject prev_first prev_label prev_kind prev_tag prev_word",
+    "a": "strength gap first label",
+    "b": "strength gap outer_first outer_label outer_tag outer_subject prev_first prev_kind",
+    "d": "strength gap outer_first outer_label",
+}
+_NO_PARENT = 5
+
+
+@dataclass
+class Candidates:
+    owner: Array  # The relation.
+    cuts: Array  # (4, n) units: c, a, b, d
+    edges: Array  # The same, as positions.
+
+    def side(self, position: Array) -> Array:
+        """Before the relation, in the first piece of Arg1, in Arg2, in the second piece, or after."""
+        return (position >= self.edges).sum(axis=0)
+
+    def parent_side(self, view: View, position: Array) -> Array:
+        return np.where(
+            view.tree.is_root.take(position), _NO_PARENT, self.side(view.tree.head.take(position))
+        )
+
+
+def candidate_atoms(model: Model, view: View, anchors: Array, candidates: Candidates) -> Atoms:
+    """`anchors` is (5, relations): as `as_spans` lays out a connective, and whether it really is one."""
+    atoms = select(_anchor_atoms(model, view, anchors), candidates.owner)
+    atoms |= _argument_atoms(view, candidates) | _cut_atoms(view, candidates)
+    governor = view.tree.head.take(atoms["node"])
+    return atoms | {
+        "lead": atoms["unit"] - candidates.cuts[1],
+        "governor": combine(candidates.side(governor), governor == atoms["head1"]),
+        "other_half_side": candidates.side(atoms["other_half"]) + 5 * (atoms["other_half"] > atoms["node"]),
+    }
+
+
+def _anchor_atoms(model: Model, view: View, anchors: Array) -> Atoms:
+    words, has_connective = view.words, anchors[4] > 0
+    # The "or" of "either … or" cuts a sentence as it does alone.
+    is_pair, spans = anchors[3] > 0, anchors[:4].copy()
+    spans[2:, anchors[2] < anchors[0]] = 0
+    atoms = connective_atoms(model, view, spans)
+    # Without a connective, the cue is Arg2's first word if that is a function word, and else its tag.
+    is_cue = has_connective | (words.stem.take(anchors[0]) == 0)
+    return {
+        **{name: atoms[name] for name in _ANCHOR_ATOMS},
+        "cue": np.where(is_cue, atoms["conn"], atoms["first_tag"]),
+        "family": np.where(has_connective, atoms["family"], 1),
+        "first2": words.word.take(words.next_word.take(anchors[1])),
+        "unit": view.units.of.take(anchors[0]),
+        "is_pair": is_pair,
+        "other_half": anchors[2],
+    }
+
+
+def _argument_atoms(view: View, candidates: Candidates) -> dict[str, Array]:
+    words, tree, (c, a, b, d) = view.words, view.tree, candidates.cuts
+    count, brackets = words.words_before.take(candidates.edges), view.open_brackets.take(candidates.edges)
+    atoms = {
+        "order": (c < a) + 2 * (b < d),
+        "size1": COUNT(a - c + d - b),
+        "size2": COUNT(b - a),
+        "length1": LENGTH(count[1] - count[0] + count[3] - count[2]),
+        "length2": LENGTH(count[2] - count[1]),
+        "balanced1": brackets[0] == brackets[3],
+        "balanced2": brackets[1] == brackets[2],
+    }
+    # An Arg1 that lies around Arg2 is known by its second piece.
+    for number, first, end in ((1, np.where(b < d, b, c), np.where(b < d, d, a)), (2, a, b)):
+        head, start, stop = (
+            view.head_of_units(first, end),
+            view.units.edges.take(first),
+            view.units.edges.take(end),
+        )
+        atoms |= {
+            f"head{number}": head,
+            f"head{number}_word": words.word.take(head),
+            f"head{number}_kind": words.kind.take(head),
+            f"head{number}_tag": tree.tag.take(head),
+            f"head{number}_label": tree.label.take(head),
+            f"head{number}_parent": candidates.parent_side(view, head),
+            f"loose{number}": view.loose_units(first, end),
+            f"finite{number}": view.grammar.finite.any_in(start, stop),
+            f"subject{number}": view.grammar.subject.any_in(start, stop),
+        }
+    one, two = atoms["head1"], atoms["head2"]
+    above_one, above_two = tree.head.take(one), tree.head.take(two)
+    return atoms | {
+        "link": (above_two == one) + 2 * (above_one == two) + 4 * (above_one == above_two),
+        "same_tag": atoms["head1_tag"] == atoms["head2_tag"],
+        "same_depth": (tree.depth.take(one) - tree.depth.take(two)).clip(-3, 3),
+    }
+
+
+def _cut_atoms(view: View, candidates: Candidates) -> dict[str, Array]:
+    traits = _boundary_traits(view)
+    c, a, b, d = candidates.cuts
+    cuts = {"c": c * (c < a), "a": a, "b": b, "d": d * (b < d)}  # Unit 0 is padding.
+    atoms = {
+        f"{name}_{trait.removeprefix('outer_')}": traits[trait].take(cut)
+        for name, cut in cuts.items()
+        for trait in _CUT_TRAITS[name].split()
+    }
+    return atoms | {
+        "b_parent": candidates.parent_side(view, traits["outer_head"].take(cuts["b"])),
+        "d_parent": candidates.parent_side(view, traits["outer_head"].take(cuts["d"])),
+        "c_prev_parent": candidates.parent_side(view, traits["prev_head"].take(cuts["c"])),
+    }
+
+
+def _boundary_traits(view: View) -> dict[str, Array]:
+    """For each unit boundary, about the unit that starts there and the one before it in its sentence."""
+    words, tree, units = view.words, view.tree, view.units
+    unit = np.arange(units.count + 1)
+    is_inner = np.ones(len(unit), dtype=bool)
+    is_inner[view.sentence_units] = False
+    head, before = view.head_of_units(unit, unit + 1), (unit - 1) * is_inner
+    ends = units.edges.take(unit + 1, mode="clip")
+    traits = {
+        "head": head,
+        "first": words.word.take(units.first_word),
+        "word": words.word.take(head),
+        "kind": words.kind.take(head),
+        "tag": tree.tag.take(head),
+        "label": tree.label.take(head),
+        "subject": view.grammar.subject.any_in(np.minimum(units.edges, words.size - 1), ends),
+    }
+    return {
+        **traits,
+        **{f"outer_{name}": values * is_inner for name, values in traits.items()},
+        **{f"prev_{name}": values.take(before) for name, values in traits.items()},
+        "strength": view.strength.take(units.first_word),
+        "gap": view.gap_before * is_inner,
+    }

@@ -1,0 +1,108 @@
+"""Which candidates are connectives (the paper's section 3, step 2).
+
+Reads `doc._.discourse_candidates`. Writes a relation with a type and a connective for each one kept.
+"""
+
+import numpy as np
+
+from ...linear.arrays import Array
+from ...linear.hashing import Atoms, templates
+from ..draft import Draft
+from ..features.atoms import COUNT, bag, connective_atoms
+from ..model import NONE, Lesson, Model
+from ..syntax.view import View
+from . import connective_matcher
+from .connective_matcher import as_ranges
+
+TABLE_2 = templates("""
+    conn, conn_tags, prev_tag, next_tag, prev conn, prev_tag conn_tags, prev_tag first_tag
+    conn next, conn_tags next_tag, last_tag next_tag
+    label, parent_label, left_sibling, right_sibling, path_to_root
+""")
+MORE_FEATURES = templates("""
+    conn label, conn label parent_label, conn label head_tag head_side, conn head_word, conn right_sibling
+    conn prev_tag, conn next_tag, conn prev_tag next_tag, conn next_tag next2_tag, conn prev2_tag prev_tag
+    conn next next2, conn shape words_before, conn words_after, conn opens_paragraph words_before
+    conn opens opens_tag, conn strength, conn next_strength, conn place_in_unit unit_label, conn unit_first
+    conn next_verb_tag next_verb_distance, conn last_verb_tag next_verb_tag subject_ahead, conn next_verb
+    conn in_longer has_shorter, conn strength last_verb_tag, conn unit_tag place_in_unit
+    strength, strength next_strength, in_longer, has_shorter, conn_tags strength next_tag
+    family strength, family label head_tag, family prev_tag next_tag, family words_before opens_paragraph
+    family opens opens_tag, family next_verb_distance subject_ahead, family in_longer, family words_after
+    family unit_tag place_in_unit, family next_verb_tag last_verb_tag, family unit_length unit_verb
+    conn chattiness words_before, conn stop words_before, conn previous_length words_before opens_paragraph
+    family chattiness, stop, conn sentence_first, conn prev_kind, conn next_kind words_before, conn last_verb
+    repeated, conn unit_verb
+""")
+# AltLex is so rare that its probability seldom passes a half.
+_KEEP_FROM = {"Explicit": 0.4}
+_KEEP_OTHERS_FROM = 0.3
+
+
+def predict(model: Model, view: View, candidates: Array) -> list[Draft]:
+    if "connective" not in model.weights or not candidates.shape[1]:
+        return []
+    labels = model.weights["connective"].labels
+    chances = model.probabilities("connective", _atoms(model, view, candidates))
+    margins = chances - [
+        2.0 if label == NONE else _KEEP_FROM.get(label, _KEEP_OTHERS_FROM) for label in labels
+    ]
+    kept = np.flatnonzero(margins.max(axis=1) >= 0)
+    best = margins[kept].argmax(axis=1)
+    chance = chances[kept, best]
+    # Of overlapping candidates the likeliest stays.
+    order = np.argsort(-chance, kind="stable")
+    taken: set[int] = set()
+    drafts = []
+    for connective, label, score in zip(
+        as_ranges(candidates[:, kept[order]]), best[order].tolist(), chance[order].tolist(), strict=True
+    ):
+        positions = [position for start, end in connective for position in range(start, end)]
+        if taken.isdisjoint(positions):
+            taken.update(positions)
+            drafts.append(Draft(labels[label], (), connective, score=score))
+    return sorted(drafts, key=lambda draft: draft.connective)
+
+
+def train(lesson: Lesson) -> None:
+    model = lesson.model
+    candidates = connective_matcher.predict(model, lesson.view.words)
+    candidates = candidates[:, lesson.included[candidates[0]]]
+    types = {draft.connective: draft.type for draft in lesson.gold if draft.connective}
+    found = as_ranges(candidates)
+    lesson.skip("connectives that the dictionary cannot match", len(types.keys() - set(found)))
+    if found:
+        features = TABLE_2 + (MORE_FEATURES if model.settings.features == "full" else ())
+        model.weights["connective"] = lesson.learner(
+            "connective", l2=0.2, epochs=4, batch_size=32, rate=0.13
+        ).classifier(
+            features, _atoms(model, lesson.view, candidates), [[types.get(ranges, NONE)] for ranges in found]
+        )
+
+
+def _atoms(model: Model, view: View, candidates: Array) -> Atoms:
+    atoms = connective_atoms(model, view, candidates)
+    node, (start, end, second_start, second_end) = atoms["node"], candidates
+    length = end - start + second_end - second_start
+    longest = np.zeros(view.words.size, dtype=np.int64)
+    for position in (start, end - 1, second_start, np.maximum(second_end - 1, 0)):
+        np.maximum.at(longest, position, length)
+    words, sentences = view.words, view.sentences
+    sentence, unit_end = sentences.of.take(start), view.units.edges.take(view.units.of.take(start) + 1)
+    previous, own, following = sentences.edges.take([sentence - 1, sentence, sentence + 1])
+    return {
+        **atoms,
+        "stop": words.word.take(following - 1) * ~words.is_word.take(following - 1),
+        "previous_length": COUNT((words.words_before.take(own) - words.words_before.take(previous)) // 2),
+        "sentence_first": words.word.take(sentences.first_word.take(sentence)),
+        "prev_kind": words.kind.take(start - 1),
+        "next_kind": words.kind.take(end),
+        "repeated": (bag(words.word, end, end + 4, 4) == words.word.take(start)).any(axis=0),
+        "unit_verb": view.grammar.verb.any_in(end, unit_end),
+        "unit_length": COUNT(unit_end - end),
+        "left_sibling": view.tree.siblings[0].take(node),
+        "right_sibling": view.tree.siblings[1].take(node),
+        "path_to_root": view.tree.path_to_root(node),
+        "in_longer": (longest.take(start) > length) + 2 * (longest.take(end - 1) > length),
+        "has_shorter": (end - start > 1) + 2 * (second_end > 0),
+    }

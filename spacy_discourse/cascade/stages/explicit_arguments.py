@@ -1,0 +1,25 @@
+"""The words of both arguments of each connective (the paper's section 5).
+
+Reads connectives, and `arg1` as the sentence that holds Arg1. Writes `arg1` and `arg2`. A connective
+with nothing to connect is dropped.
+"""
+
+from ..arguments import refining
+from ..draft import Draft
+from ..model import Lesson, Model
+from ..syntax.view import View
+
+
+def predict(model: Model, view: View, drafts: list[Draft]) -> list[Draft]:
+    targets = [draft for draft in drafts if draft.connective and not draft.arg2]
+    for draft in targets:
+        draft.arg1 = draft.arg1 or draft.connective  # No locator ran: look in its own sentence.
+    refining.refine(model, view, targets, "previous")
+    return [draft for draft in drafts if not draft.connective or (draft.arg1 and draft.arg2)]
+
+
+def train(lesson: Lesson) -> None:
+    if lesson.model.settings.arguments == "units":
+        refining.train_units(lesson)
+    else:
+        refining.train_words(lesson, [draft for draft in lesson.gold if draft.connective], "previous")

@@ -1,0 +1,119 @@
+"""Relations without a connective: where there is one, its type and its sense (the paper's section 7).
+
+Reads the relations so far. Adds one for each pair of spans that it accepts, with those spans as
+rough arguments. It proposes adjacent sentences that nothing relates yet, and each clause unit with
+the rest of its sentence. A relation that is given with arguments but no sense gets a sense.
+"""
+
+from itertools import compress
+
+import numpy as np
+
+from ...linear.arrays import Array
+from ..arguments.refining import sentences_of
+from ..draft import Draft, longest_pieces
+from ..features.pair_features import BETWEEN, WITHIN, between_atoms, features, within_atoms
+from ..model import NONE, Lesson, Model, select
+from ..sense_choice import best_senses
+from ..syntax.view import View
+
+# The chance of some relation from which a pair is accepted. Chosen on GUM's dev split.
+_ACCEPT_FROM = {BETWEEN: 0.4, WITHIN: 0.3}
+_ATOMS = {BETWEEN: between_atoms, WITHIN: within_atoms}
+
+
+def predict(model: Model, view: View, drafts: list[Draft]) -> list[Draft]:
+    related = [draft for draft in drafts if draft.arg1 and draft.arg2]
+    classify(model, view, [draft for draft in related if not draft.connective and not draft.senses], related)
+    found = []
+    for name, spans in _proposals(model, view, related).items():
+        if name in model.weights and spans.shape[1]:
+            rows, labels, chances = _decide(
+                model, name, _ATOMS[name](model, view, spans, related), _ACCEPT_FROM[name]
+            )
+            for (a, b, c, d), (type, sense), chance in zip(
+                spans[:, rows].T.tolist(), labels, chances, strict=True
+            ):
+                found.append(Draft(type, (sense,), (), ((a, b),), ((c, d),), chance))
+    return drafts + found
+
+
+def classify(model: Model, view: View, drafts: list[Draft], related: list[Draft]) -> None:
+    """Set the type and sense of relations whose arguments are given."""
+    if not drafts:
+        return
+    first, second = sentences_of(view, drafts)
+    is_within = (first == second) & (WITHIN in model.weights) | (BETWEEN not in model.weights)
+    for name, group in (
+        (WITHIN, list(compress(drafts, is_within))),
+        (BETWEEN, list(compress(drafts, ~is_within))),
+    ):
+        if group and name in model.weights:
+            spans = np.vstack(
+                [longest_pieces([d.arg1 for d in group]), longest_pieces([d.arg2 for d in group])]
+            )
+            _, labels, chances = _decide(model, name, _ATOMS[name](model, view, spans, related), 0.0)
+            for draft, (type, sense), chance in zip(group, labels, chances, strict=False):
+                draft.type, draft.senses, draft.score = type, (sense,), chance
+
+
+def train(lesson: Lesson, explicit: list[Draft]) -> None:
+    """`explicit` are the relations that the earlier stages find in text that they have not seen."""
+    model, view = lesson.model, lesson.view
+    gold = [draft for draft in lesson.gold if not draft.connective and draft.senses]
+    labels: dict[tuple[str, int], list[str]] = {}
+    for draft, (first, second) in zip(gold, sentences_of(view, gold).T.tolist(), strict=True):
+        place = (WITHIN if first == second else BETWEEN, int(view.words.next_word[draft.anchor]))
+        if second - first <= 1:
+            labels.setdefault(place, []).extend(f"{draft.type}:{sense}" for sense in draft.senses)
+    covered = 0
+    for name, spans in _proposals(model, view, explicit).items():
+        spans = spans[:, lesson.included[spans[2]]]
+        right = [labels.get((name, anchor), [NONE]) for anchor in view.words.next_word[spans[2]].tolist()]
+        is_related = np.array([senses != [NONE] for senses in right], dtype=bool)
+        covered += is_related.sum()
+        if is_related.any():
+            rows = np.flatnonzero(is_related | (model.settings.none_class or name == WITHIN))
+            atoms = select(_ATOMS[name](model, view, spans, explicit), rows)
+            learner = lesson.learner(name, l2=2.0, prune=0.03)
+            model.weights[name] = learner.classifier(
+                features(name, model.settings), atoms, [right[row] for row in rows]
+            )
+    lesson.skip("non-explicit relations that are not among the pairs proposed", len(gold) - covered)
+
+
+def _decide(
+    model: Model, name: str, atoms: dict[str, Array], accept_from: float
+) -> tuple[Array, list[list[str]], list[float]]:
+    """The accepted rows, with the type and sense of each and their probability."""
+    labels = model.weights[name].labels
+    chances = model.probabilities(name, atoms) * [label != NONE for label in labels]
+    rows = np.flatnonzero(chances.sum(axis=1) >= accept_from)
+    best, chance = best_senses(labels, chances[rows] + [1e-12 * (label != NONE) for label in labels])
+    return rows, [labels[label].split(":", 1) for label in best.tolist()], chance.tolist()
+
+
+def _proposals(model: Model, view: View, related: list[Draft]) -> dict[str, Array]:
+    """(4, n) for each classifier: where the rough Arg1 starts and ends, and where the rough Arg2 does."""
+    sentences, units = view.sentences, view.units
+    first, second = sentences_of(view, related)
+    is_free = sentences.is_text & np.roll(sentences.is_text, 1)
+    is_free[second[second - first == 1]] = False
+    if model.settings.coverage == "paper":
+        is_free &= ~view.words.paragraph_start.take(sentences.edges, mode="clip")
+    sentence = np.flatnonzero(is_free)
+    proposals = {BETWEEN: sentences.edges.take([sentence - 1, sentence, sentence, sentence + 1])}
+    if model.settings.coverage == "full":
+        unit = np.flatnonzero(units.is_text)
+        sentence = sentences.of.take(units.edges.take(unit))
+        low, high = view.sentence_units.take(sentence), view.sentence_units.take(sentence + 1)
+        is_taken = np.zeros(units.count, dtype=bool)
+        is_taken[
+            units.of.take([d.anchor for d in compress(related, first == second) if not d.connective]).astype(
+                np.int64
+            )
+        ] = True
+        # A sentence's first unit relates to what follows it, as in "To see it, we left".
+        arg1 = np.where(unit == low, [unit + 1, high], [low, unit])
+        proposals[WITHIN] = units.edges.take([*arg1, unit, unit + 1])[:, (high - low > 1) & ~is_taken[unit]]
+    return proposals

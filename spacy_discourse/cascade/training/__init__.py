@@ -1,0 +1,1 @@
+"""Training the cascade, and the paper's experiments."""

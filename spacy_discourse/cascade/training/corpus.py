@@ -1,0 +1,125 @@
+"""A corpus as the Docs that the parser is trained or tried on."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc
+from tqdm import tqdm
+
+from ...conversion import to_doc
+from ...document import Document
+from ...errors import DiscourseError
+from ...records import Offsets
+from ...text import clean
+
+# Parsers hold a whole batch in memory, and these are whole documents.
+_DOCS_IN_BATCH = 8
+
+
+def cleaned(document: Document, paragraphs: str = "auto") -> Document:
+    """The Document on the clean form of its text, which is what `parse` shows to the pipeline."""
+    text = clean(document.text, paragraphs)
+    if text.text == document.text:
+        return document
+    lengths = np.diff([*text.starts, len(text.text)])
+    original = np.arange(len(text.text)) + np.repeat(text.shifts, lengths)
+    position = original.searchsorted(np.arange(len(document.text) + 1)).tolist()
+
+    def moved(offsets: Sequence[tuple[int, int]]) -> Offsets:
+        return tuple((position[start], position[end]) for start, end in offsets)
+
+    tokens = document.tokens and list(moved(document.tokens))
+    if tokens and any(start == end for start, end in tokens):
+        return document  # An invisible token of the corpus's own must stay.
+    return replace(
+        document,
+        text=text.text,
+        relations=[record.mapped(moved) for record in document.relations],
+        tokens=tokens,
+        constituents=document.constituents
+        and [(position[a], position[b], label) for a, b, label in document.constituents],
+        unit_starts=document.unit_starts and [position[start] for start in document.unit_starts],
+    )
+
+
+def corpus_docs(
+    corpus: Sequence[Document], syntax: str, nlp: Language, gold_tokens: bool = False
+) -> list[Doc]:
+    """Docs with the given syntax, and without relations.
+
+    "ud" takes the corpus's own dependencies, and "benepar" its own trees unless the pipeline has
+    benepar. Otherwise the pipeline works on the raw text, or on the corpus's tokens and sentences.
+    """
+    if syntax == "ud" or (syntax == "benepar" and not has_benepar(nlp)):
+        return list(_own_syntax(corpus, syntax, nlp))
+    if syntax == "dependency" and not has_parser(nlp):
+        raise DiscourseError(
+            "dependency syntax needs a pipeline with a parser, like --pipeline en_core_web_sm"
+        )
+    docs = (
+        _tokens_and_sentences(document, nlp) if gold_tokens else _tokenized(document, nlp)
+        for document in corpus
+    )
+    if syntax == "none":
+        return list(docs)
+    unused = [name for name in nlp.pipe_names if _is_unused(nlp.get_pipe_meta(name).factory, syntax)]
+    parsed = nlp.pipe(docs, batch_size=_DOCS_IN_BATCH, disable=unused)
+    return list(
+        map(_without_tensor, tqdm(parsed, desc="parsing", total=len(corpus), unit="doc", disable=None))
+    )
+
+
+def best_syntax(nlp: Language) -> str:
+    return "benepar" if has_benepar(nlp) else "dependency" if has_parser(nlp) else "none"
+
+
+def has_parser(nlp: Language) -> bool:
+    return any("token.dep" in nlp.get_pipe_meta(name).assigns for name in nlp.pipe_names)
+
+
+def has_benepar(nlp: Language) -> bool:
+    return any("benepar" in nlp.get_pipe_meta(name).factory for name in nlp.pipe_names)
+
+
+def _is_unused(factory: str, syntax: str) -> bool:
+    if "benepar" in factory:
+        return syntax != "benepar"
+    return factory in ("ner", "lemmatizer") or "discourse" in factory
+
+
+def _own_syntax(corpus: Sequence[Document], syntax: str, nlp: Language) -> Iterator[Doc]:
+    for document in corpus:
+        if document.tokens != [] and not (document.heads if syntax == "ud" else document.constituents):
+            missing = (
+                "dependencies" if syntax == "ud" else "constituency trees, and no --benepar model is given"
+            )
+            raise DiscourseError(f"document {document.id} has no {missing}")
+        trees = document.constituents if syntax == "benepar" else None
+        yield _unparsed(to_doc(replace(document, constituents=trees, unit_starts=None), nlp))
+
+
+def _tokens_and_sentences(document: Document, nlp: Language) -> Doc:
+    if document.tokens is None:
+        raise DiscourseError(f"document {document.id} has no tokens of its own for --gold-tokens")
+    bare = Document(
+        document.id, document.text, tokens=document.tokens, sentence_starts=document.sentence_starts
+    )
+    return _unparsed(to_doc(bare, nlp))
+
+
+def _tokenized(document: Document, nlp: Language) -> Doc:
+    if len(document.text) > nlp.max_length:
+        raise DiscourseError(f"document {document.id} has over {nlp.max_length:,} characters: divide it")
+    return nlp.make_doc(document.text)
+
+
+def _unparsed(doc: Doc) -> Doc:
+    doc._.discourse_data = None
+    return doc
+
+
+def _without_tensor(doc: Doc) -> Doc:
+    doc.tensor = np.zeros(0, dtype=np.float32)
+    return doc

@@ -1,0 +1,30 @@
+"""What the `score-deps` and `rank` commands share."""
+
+import argparse
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from ..dependency.conventions import CONVENTIONS, DEFAULT_CONVENTION, Convention
+from ..dependency.reports import render
+from ..tables import TABLE_FORMATS, Table
+
+
+def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--convention",
+        choices=CONVENTIONS,
+        default=DEFAULT_CONVENTION,
+        help="conll06 (default) skips punctuation; conll07 scores every token; "
+        "ud cuts subtypes and aligns differing tokens; spacy agrees with spaCy's own scores",
+    )
+    parser.add_argument("--ignore-case", action="store_true", help="let the label ROOT match root")
+    output = parser.add_mutually_exclusive_group()
+    output.add_argument("--format", choices=[*TABLE_FORMATS, "json"], default="text", help="default: text")
+    output.add_argument(
+        "--json", action="store_const", dest="format", const="json", help="short for --format json"
+    )
+
+
+def show(result: Any, tables: Iterable[Table], convention: Convention, format: str) -> None:
+    print(json.dumps(result, indent=2) if format == "json" else render(tables, convention, format))
