@@ -81,6 +81,17 @@ def as_offsets(pairs: Iterable[Iterable[int]]) -> Offsets:
     return tuple((int(start), int(end)) for start, end in pairs)
 
 
+def merged(pairs: Iterable[tuple[int, int]]) -> Offsets:
+    """Ranges in order, with those that overlap or touch joined and empty ones left out."""
+    joined: list[tuple[int, int]] = []
+    for start, end in sorted(pairs):
+        if joined and start <= joined[-1][1]:
+            joined[-1] = (joined[-1][0], max(end, joined[-1][1]))
+        elif start < end:
+            joined.append((start, end))
+    return tuple(joined)
+
+
 def in_text_order(records: Iterable[Record]) -> list[Record]:
     return sorted(records, key=Record.position)
 

@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from ..linear.arrays import Array, columns
-from ..records import Offsets, Record
+from ..records import Offsets, Record, merged
 from .syntax.words import Words
 
 Ranges = tuple[tuple[int, int], ...]
@@ -49,7 +49,7 @@ def to_ranges(words: Words, doc: int, parts: Sequence[Offsets]) -> list[Ranges]:
     pieces = [piece for part in parts for piece in part]
     starts, ends = words.locate(doc, [piece[0] for piece in pieces], [piece[1] for piece in pieces])
     located = zip(starts.tolist(), ends.tolist(), strict=True)
-    return [_joined(sorted(islice(located, len(part)))) for part in parts]
+    return [merged(islice(located, len(part))) for part in parts]
 
 
 def to_drafts(words: Words, doc: int, records: Sequence[Record]) -> list[Draft]:
@@ -74,13 +74,3 @@ def to_records(words: Words, drafts: Iterable[Draft]) -> list[list[Record]]:
             Record(draft.type, draft.senses, connective, arg1, arg2, draft.score, draft.implicit_connective)
         )
     return records
-
-
-def _joined(pieces: Iterable[tuple[int, int]]) -> Ranges:
-    joined: list[tuple[int, int]] = []
-    for start, end in pieces:
-        if joined and start <= joined[-1][1]:
-            joined[-1] = (joined[-1][0], max(end, joined[-1][1]))
-        elif start < end:
-            joined.append((start, end))
-    return tuple(joined)
