@@ -4,8 +4,8 @@ import argparse
 import json
 from pathlib import Path
 
+from ..scoring.corpus_files import score_paths
 from ..scoring.discourse import LEVELS
-from ..scoring.paths import score_paths
 from ..scoring.report import GROUPS
 from ..tables import TABLE_FORMATS, render_tables
 from .corpus_arguments import add_corpus_arguments

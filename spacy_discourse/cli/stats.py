@@ -9,11 +9,11 @@ from pathlib import Path
 
 from ..document import Document
 from ..files import file_ids
+from ..formats.segments import segmented
 from ..pipeline.loading import FALLBACK_PIPELINE, load_base
 from ..scoring.corpus_stats import corpus_tables
 from ..scoring.discourse import LEVELS
 from ..scoring.frequencies import frequency_tables
-from ..scoring.layout import segmented_by
 from ..tables import TABLE_FORMATS, Table, render_tables
 from .corpus_arguments import add_corpus_arguments, read_chosen
 
@@ -51,12 +51,14 @@ def run(args: argparse.Namespace) -> None:
     corpora = [
         (name, read_chosen(path, args)) for name, path in zip(_names(args.paths), args.paths, strict=True)
     ]
-    segmented = partial(segmented_by, load_base(args.pipeline))
+    with_sentences = partial(segmented, nlp=load_base(args.pipeline))
     if args.report == "frequencies" or (args.report is None and _is_parsed(corpora)):
-        tables = frequency_tables(map(segmented, _all_documents(corpora)), args.level)
+        tables = frequency_tables(map(with_sentences, _all_documents(corpora)), args.level)
         stacked = _stack(tables, "Document")
     else:
-        tables = corpus_tables([(name, map(segmented, documents)) for name, documents in _by_split(corpora)])
+        tables = corpus_tables(
+            [(name, map(with_sentences, documents)) for name, documents in _by_split(corpora)]
+        )
         stacked = _stack(tables, "Table", "Row")
     if args.format == "json":
         print(json.dumps(stacked.to_json()))

@@ -13,20 +13,20 @@ from ..document import Document
 from ..errors import DiscourseError, file_error
 from ..files import read_text
 from ..records import PARTS, Offsets, Record, in_text_order
-from .checks import check, check_relation, field
+from .checks import check, check_relation
 from .conll16_parses import from_parse, text_from_words, to_parse
-from .lines import is_index, json_lines, json_object, located, open_output
+from .conll16_relations import PART_NAMES, PartEntry, RelationLine, relation_lines
+from .lines import json_object, located, open_output
 from .losses import Losses
 from .raw import Claim, file_name, misfits, read_raw, warn_of, write_raw
-from .relations import listed, named_connective, part_tokens, tidy_offsets
+from .relations import listed, named_connective, part_tokens
 from .segments import segmented, sentences
 from .tokens import Tokens, indices_of, offsets_of
 
 PARSES_NAMES = ("parses.json", "pdtb-parses.json")
 _RELATIONS_NAMES = ("relations.json", "pdtb-data.json", "output.json", "relations-no-senses.json")
-_PART_NAMES = ("Connective", "Arg1", "Arg2")
 
-_Lines = list[tuple[int, dict[str, Any]]]
+_Lines = list[RelationLine]
 
 
 def is_folder(folder: Path) -> bool:
@@ -54,15 +54,15 @@ def _with_relations(
     stale = []
     for document in _parsed_texts(parses, folder) if parses else _bare_texts(folder, lines, source):
         own = lines.pop(document.id, [])
-        for number, data in own:
-            with located(source, number):
-                document.relations.append(_relation(data, document))
+        for line in own:
+            with located(source, line.number):
+                document.relations.append(_relation(line, document))
         document.relations = in_text_order(document.relations)
         if parses:  # Otherwise these claims have been tried on the raw text.
-            stale += misfits(document.text, (claim for claim in _claims(own, source) if claim.words))
+            stale += misfits(document.text, (claim for claim in _claims(own) if claim.words))
         yield document
     for id, unplaced in lines.items():
-        raise file_error(source, f"document {id!r} is not in {parses or folder / 'raw'}", unplaced[0][0])
+        raise file_error(source, f"document {id!r} is not in {parses or folder / 'raw'}", unplaced[0].number)
     warn_of(stale, source)
 
 
@@ -72,9 +72,8 @@ def _find(folder: Path, names: Iterable[str]) -> Path | None:
 
 def _lines_by_document(path: Path) -> dict[str, _Lines]:
     lines = defaultdict(list)
-    for number, data in json_lines(path):
-        with located(path, number):
-            lines[str(field(data, "DocID", (str, int)))].append((number, data))
+    for line in relation_lines(path):
+        lines[line.document].append(line)
     return lines
 
 
@@ -110,61 +109,39 @@ def _parsed_texts(path: Path, folder: Path) -> Iterator[Document]:
 
 def _bare_texts(folder: Path, lines: dict[str, _Lines], source: Path) -> Iterator[Document]:
     for id, raw in _raw_files(folder).items():
-        yield Document(id, read_raw(raw, _claims(lines.get(id, []), source), source))
+        yield Document(id, read_raw(raw, _claims(lines.get(id, [])), source))
 
 
-def _claims(lines: _Lines, source: Path) -> list[Claim]:
-    claims = []
-    for number, data in lines:
-        with located(source, number):
-            for name in _PART_NAMES:
-                part = field(data, name, dict, default={})
-                claims.append(Claim(number, _spans(part), field(part, "RawText", str, default="")))
-    return claims
+def _claims(lines: _Lines) -> list[Claim]:
+    return [Claim(line.number, part.spans, part.words) for line in lines for part in line.parts]
 
 
-def _relation(data: dict[str, Any], document: Document) -> Record:
-    connective = field(data, "Connective", dict, default={})
-    parts = [
-        _part(part, document) for part in (connective, field(data, "Arg1", dict), field(data, "Arg2", dict))
-    ]
-    senses = field(data, "Sense", list, default=[])
-    if not all(isinstance(sense, str) for sense in senses):
-        raise DiscourseError(f"the field 'Sense' should be a list of strings: got {senses!r:.40}")
+def _relation(line: RelationLine, document: Document) -> Record:
+    parts = [_offsets(part, document.tokens) for part in line.parts]
     # The sense-only track withholds the type too.
-    kind = field(data, "Type", str, default="") or ("Explicit" if parts[0] else "Implicit")
-    record = listed(kind, senses, parts, field(connective, "RawText", str, default=""))
+    kind = line.type or ("Explicit" if parts[0] else "Implicit")
+    record = listed(kind, line.senses, parts, line.parts[0].words)
     check_relation(record, len(document.text))
     return record
 
 
-def _spans(part: dict[str, Any]) -> Offsets:
-    return tidy_offsets(field(part, "CharacterSpanList", list, default=[]))
-
-
-def _part(part: dict[str, Any], document: Document) -> Offsets:
+def _offsets(part: PartEntry, tokens: Tokens | None) -> Offsets:
     """Gold data is read by its characters, and system output by its token numbers."""
-    items, spans = field(part, "TokenList", list, default=[]), _spans(part)
-    if document.tokens is None:
-        if items and not spans:
+    if tokens is None:
+        if part.tokens and not part.spans:
             raise DiscourseError("token numbers need the parses.json that they count in")
-        return spans
-    indices = [_token_index(item, document.tokens) for item in items]
-    return spans if spans and not any(map(is_index, items)) else offsets_of(indices, document.tokens)
-
-
-def _token_index(item: Any, tokens: Tokens) -> int:
-    """From a bare number, or from [start, end, number, sentence, number in the sentence]."""
-    is_address = isinstance(item, list) and len(item) == 5 and all(map(is_index, item))
-    index = item[2] if is_address else item
-    if not is_index(index) or index >= len(tokens):
-        raise DiscourseError(f"token {index!r:.40} is not among the document's {len(tokens)} in parses.json")
-    start, end = tokens[index]
-    if is_address and not (item[0] < end and start < item[1]):
-        raise DiscourseError(
-            f"token {index} is at characters {item[0]}-{item[1]}, but {start}-{end} in parses.json"
-        )
-    return index
+        return part.spans
+    for index in part.tokens:
+        if not 0 <= index < len(tokens):
+            raise DiscourseError(f"token {index} is not among the document's {len(tokens)} in parses.json")
+    for index, (first, last) in part.places.items():
+        start, end = tokens[index]
+        if not (first < end and start < last):
+            raise DiscourseError(
+                f"token {index} is at characters {first}-{last}, but {start}-{end} in parses.json"
+            )
+    is_gold = part.spans and part.places.keys() >= set(part.tokens)
+    return part.spans if is_gold else offsets_of(part.tokens, tokens)
 
 
 def write(documents: Iterable[Document], folder: Path, losses: Losses) -> None:
@@ -177,7 +154,7 @@ def write(documents: Iterable[Document], folder: Path, losses: Losses) -> None:
             linkers = defaultdict(list)
             for data in _gold_lines(document, ids):
                 relations.write(json.dumps(data) + "\n")
-                for name, prefix in zip(_PART_NAMES, ("conn", "arg1", "arg2"), strict=True):
+                for name, prefix in zip(PART_NAMES, ("conn", "arg1", "arg2"), strict=True):
                     for address in data[name]["TokenList"]:
                         linkers[address[2]].append(f"{prefix}_{data['ID']}")
             entry = json.dumps(to_parse(document, linkers, losses))
@@ -195,7 +172,7 @@ def write_output(documents: Iterable[Document], path: Path, losses: Losses) -> N
 
 
 def _line(record: Record, document: Document, parts: list[dict[str, Any]]) -> dict[str, Any]:
-    named = dict(zip(_PART_NAMES, parts, strict=True))
+    named = dict(zip(PART_NAMES, parts, strict=True))
     return {**named, "DocID": document.id, "Sense": list(record.senses), "Type": record.type}
 
 

@@ -17,7 +17,7 @@ from ..text import paragraph_breaks
 from .checks import word_in_cycle
 from .lines import located, numbered_lines, open_output, split_columns, whole_number
 from .losses import Losses
-from .relations import listed, merged, named_connective, part_tokens
+from .relations import distinct, listed, named_connective, part_tokens
 from .segments import arcs_within, segmented, sentences, words
 from .tokens import Tokens, format_ranges, offsets_of, parse_ranges
 
@@ -182,7 +182,7 @@ def _relations(words: list[_Word], tokens: Tokens, path: Path) -> list[Record]:
                 kind, sense, connective, *ranges = split_columns(item, ":", 6)
                 parts = [offsets_of(parse_ranges(part, len(tokens)), tokens) for part in ranges]
                 records.append(listed(kind, [sense], parts, connective))
-    return merged(records)
+    return distinct(records)
 
 
 def _starts_unit(word: _Word) -> bool:

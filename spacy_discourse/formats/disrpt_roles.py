@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from ..document import Document
 from ..records import PARTS, Record
-from .relations import listed, merged
+from .relations import distinct, listed
 from .tokens import Tokens, indices_of, offsets_of
 
 Unit = frozenset[int]
@@ -53,7 +53,7 @@ def to_relations(
         placed[key] = _place(row, free, placed.get(key))
         kind = row.type or ("Explicit" if placed[key][0] else "Implicit")
         records.append(listed(kind, row.senses, [offsets_of(part, tokens) for part in placed[key]]))
-    return merged(records), len(free)
+    return distinct(records), len(free)
 
 
 class _KnownRelations:

@@ -13,13 +13,13 @@ from ..senses import SENSELESS_TYPES
 from .lines import located, numbered_lines, open_output, split_columns, whole_number
 from .losses import Losses
 from .raw import Claim, file_name, read_raw, write_raw
-from .relations import listed, merged, named_connective, tidy_offsets
+from .relations import distinct, listed, named_connective, tidy_offsets
 
 WSJ_ID = re.compile(r"wsj_(\d\d)(\d\d)")
 
 
 @dataclass(frozen=True)
-class Layout:
+class Columns:
     """Where a release keeps each field. Triples are for the connective, Arg1 and Arg2."""
 
     width: int
@@ -30,10 +30,10 @@ class Layout:
     words: tuple[int, int, int] | None = None
 
 
-PDTB2 = Layout(48, (3, 22, 32), (11, 12, 13, 14), 9, 8, words=(5, 24, 34))
-PDTB3 = Layout(34, (1, 14, 20), (8, 9, 11, 12), 7, 7)
+PDTB2 = Columns(48, (3, 22, 32), (11, 12, 13, 14), 9, 8, words=(5, 24, 34))
+PDTB3 = Columns(34, (1, 14, 20), (8, 9, 11, 12), 7, 7)
 # The annotation tool's files lack PDTB-3's last seven columns.
-_ANNOTATOR = Layout(27, PDTB3.spans, PDTB3.senses, 7, 7)
+_ANNOTATOR = Columns(27, PDTB3.spans, PDTB3.senses, 7, 7)
 
 
 def read(path: Path, texts: Path | None = None) -> Iterator[Document]:
@@ -53,7 +53,7 @@ def read(path: Path, texts: Path | None = None) -> Iterator[Document]:
     if raw is None:
         place = f"in {texts}" if texts else "beside it or in a raw/ folder: name its folder with --texts"
         raise file_error(path, f"its raw text, {_name(path)}, is not {place}")
-    yield Document(unquote(_name(path).removesuffix(".txt")), read_raw(raw, claims, path), merged(records))
+    yield Document(unquote(_name(path).removesuffix(".txt")), read_raw(raw, claims, path), distinct(records))
 
 
 def find_raw(path: Path, texts: Path | None = None) -> Path | None:
@@ -74,7 +74,7 @@ def _name(path: Path) -> str:
     return path.name.removesuffix(".pipe")
 
 
-def _layout(line: str) -> Layout:
+def _layout(line: str) -> Columns:
     width = line.count("|") + 1
     for layout in (PDTB2, PDTB3, _ANNOTATOR):
         if width == layout.width or (width == layout.width + 1 and line.rstrip().endswith("|")):
@@ -87,7 +87,7 @@ def _parse_spans(spans: str) -> Offsets:
     return tidy_offsets([whole_number(edge.strip(), "an offset") for edge in pair] for pair in pairs)
 
 
-def write(documents: Iterable[Document], folder: Path, losses: Losses, layout: Layout) -> None:
+def write(documents: Iterable[Document], folder: Path, losses: Losses, layout: Columns) -> None:
     """`gold/00/ID` and `raw/00/ID`. A Wall Street Journal id goes into its own section instead."""
     (folder / "gold").mkdir(parents=True)
     for document in documents:
@@ -101,7 +101,7 @@ def write(documents: Iterable[Document], folder: Path, losses: Losses, layout: L
                 out.writelines(_lines(record, document, layout, losses))
 
 
-def _lines(record: Record, document: Document, layout: Layout, losses: Losses) -> Iterator[str]:
+def _lines(record: Record, document: Document, layout: Columns, losses: Losses) -> Iterator[str]:
     """One line, or more for a relation that has more senses than a line has room for."""
     columns = _columns(record, document, layout)
     senses = () if record.type in SENSELESS_TYPES and record.senses == (record.type,) else record.senses
@@ -110,7 +110,7 @@ def _lines(record: Record, document: Document, layout: Layout, losses: Losses) -
         yield "|".join(losses.fit(filled.get(column, ""), "|") for column in range(layout.width)) + "\n"
 
 
-def _columns(record: Record, document: Document, layout: Layout) -> dict[int, str]:
+def _columns(record: Record, document: Document, layout: Columns) -> dict[int, str]:
     parts = [getattr(record, name) for name in PARTS]
     columns = {0: record.type}
     for column, offsets in zip(layout.spans, parts, strict=True):

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from ..document import Document
 from ..errors import DiscourseError
-from ..records import PARTS, PREDICTED_TYPES, Offsets, Record, in_text_order
+from ..records import PARTS, PREDICTED_TYPES, Offsets, Record, in_text_order, merged
 from ..senses import SENSELESS_TYPES, tidy
 from .lines import is_index
 from .losses import Losses
@@ -38,7 +39,7 @@ def named_connective(record: Record, text: str) -> str:
     return " ".join(word for start, end in record.connective for word in text[start:end].split())
 
 
-def merged(records: Iterable[Record]) -> list[Record]:
+def distinct(records: Iterable[Record]) -> list[Record]:
     """Relations in text order, without NoRel, and with one listed once for each sense made one."""
     found: dict[tuple[object, ...], Record] = {}
     for record in records:
@@ -59,13 +60,8 @@ def tidy_offsets(spans: Iterable[Any]) -> Offsets:
             raise DiscourseError(
                 f"a span is a start and an end, whole numbers in that order: got {span!r:.40}"
             )
-    offsets: list[tuple[int, int]] = []
-    for start, end in sorted(spans):
-        if offsets and start < offsets[-1][1]:
-            offsets[-1] = (offsets[-1][0], max(end, offsets[-1][1]))
-        elif start < end:
-            offsets.append((start, end))
-    return tuple(offsets)
+    offsets = tuple(sorted((start, end) for start, end in spans if start < end))
+    return merged(offsets) if any(one[1] > other[0] for one, other in pairwise(offsets)) else offsets
 
 
 def part_tokens(record: Record, document: Document, losses: Losses) -> list[list[int]]:

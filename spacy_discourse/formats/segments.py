@@ -1,6 +1,7 @@
 """Tokens and sentences for the formats that cannot do without them."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from itertools import pairwise
@@ -8,6 +9,7 @@ from itertools import pairwise
 import spacy
 from spacy.language import Language
 from spacy.pipeline import Sentencizer
+from spacy.tokens import Doc
 
 from ..conversion import first_tokens, retokenized, to_doc
 from ..document import Document
@@ -21,15 +23,29 @@ def default_pipeline() -> Language:
     return spacy.blank("en")
 
 
-def segmented(document: Document) -> Document:
-    """The Document with its own tokens and sentences, or else with those of spaCy's rules."""
-    if document.tokens is None:
+def segmented(document: Document, nlp: Language | None = None) -> Document:
+    """The Document with its own tokens and sentences, or else with those of `nlp` or of spaCy's rules."""
+    if document.tokens is None and nlp is None:
         document = _cut_at_relations(retokenized(document, default_pipeline()))
-    if document.tokens and not document.sentence_starts:
-        doc = Sentencizer()(to_doc(Document("", document.text, tokens=document.tokens), default_pipeline()))
-        starts = [sentence.start_char for sentence in doc.sents] + paragraph_breaks(document.text)
-        document = replace(document, sentence_starts=first_tokens(document.tokens, starts))
-    return document
+    if document.sentence_starts:
+        return document
+    tokens, starts = [], paragraph_breaks(document.text)
+    for start, doc in _pieces(document, nlp):
+        doc = doc if doc.has_annotation("SENT_START") else Sentencizer()(doc)
+        tokens += [(start + token.idx, start + token.idx + len(token)) for token in doc if not token.is_space]
+        starts += [start + sentence.start_char for sentence in doc.sents]
+    tokens = tokens if nlp and not document.tokens else document.tokens or []
+    return replace(document, tokens=tokens, sentence_starts=first_tokens(tokens, starts))
+
+
+def _pieces(document: Document, nlp: Language | None) -> Iterator[tuple[int, Doc]]:
+    """Docs with their first characters. A pipeline reads a paragraph at a time."""
+    if nlp is None:
+        yield 0, to_doc(Document("", document.text, tokens=document.tokens), default_pipeline())
+        return
+    for start, end in pairwise([0, *paragraph_breaks(document.text), len(document.text)]):
+        doc = nlp.tokenizer(document.text[start:end])
+        yield start, nlp(doc) if end - start <= nlp.max_length else doc
 
 
 def sentences(document: Document) -> list[range]:

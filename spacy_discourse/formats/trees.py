@@ -14,7 +14,7 @@ _WRAPPERS = ("", "ROOT", "TOP", "S1")
 
 
 @dataclass
-class Tree:
+class Bracketing:
     """One sentence: its words, and its phrases as (first word, one past the last, label) in preorder."""
 
     line: int
@@ -34,16 +34,16 @@ class TreeError(DiscourseError):
         self.line = line
 
 
-def parse_trees(source: str) -> list[Tree]:
+def parse_trees(source: str) -> list[Bracketing]:
     """Every tree in the text, without ROOT, tags, function tags and empty elements."""
-    trees: list[Tree] = []
+    trees: list[Bracketing] = []
     opened: list[int] = []  # For each open bracket, its place in the tree's phrases.
     previous = ""
     for number, line in enumerate(source.split("\n"), 1):
         for piece in _PIECE.findall(line):
             if piece == "(":
                 if not opened:
-                    trees.append(Tree(number))
+                    trees.append(Bracketing(number))
                 opened.append(len(trees[-1].phrases))
                 trees[-1].phrases.append((len(trees[-1].words), 0, ""))
             elif not opened:
@@ -63,7 +63,7 @@ def parse_trees(source: str) -> list[Tree]:
     return trees
 
 
-def _close(tree: Tree, place: int, is_tag: bool, is_top: bool) -> None:
+def _close(tree: Bracketing, place: int, is_tag: bool, is_top: bool) -> None:
     first, _, label = tree.phrases[place]
     if is_tag or first == len(tree.words) or not label or (is_top and label in _WRAPPERS):
         del tree.phrases[place]
@@ -73,7 +73,7 @@ def _close(tree: Tree, place: int, is_tag: bool, is_top: bool) -> None:
 
 
 def format_tree(words: Sequence[str], tags: Sequence[str], phrases: Iterable[tuple[int, int, str]]) -> str:
-    """One sentence in brackets. `phrases` is as in `Tree`."""
+    """One sentence in brackets. `phrases` is as in `Bracketing`."""
     pieces = [f"({_escape(tag)} {_escape(word)})" for word, tag in zip(words, tags, strict=True)]
     for first, end, label in reversed(list(phrases)):
         pieces[first] = f"({_escape(label)} {pieces[first]}"

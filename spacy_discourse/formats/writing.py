@@ -12,7 +12,7 @@ from ..files import atomic_path
 from . import conll16, conllu, disrpt, docbin, jsonl, pdtb
 from .checks import check
 from .losses import Losses
-from .relations import merged
+from .relations import distinct
 
 # How much a Document has of each thing that some format lacks.
 _AMOUNTS: dict[str, Callable[[Document], int]] = {
@@ -31,7 +31,7 @@ _AMOUNTS: dict[str, Callable[[Document], int]] = {
     "inserted word(s) of other types": lambda d: sum(
         r.type != "Implicit" for r in d.relations if r.implicit_connective
     ),
-    "NoRel or repeated relation(s)": lambda d: len(d.relations) - len(merged(d.relations)),
+    "NoRel or repeated relation(s)": lambda d: len(d.relations) - len(distinct(d.relations)),
 }
 _BEYOND_CORPORA = ("score(s)", "inserted word(s) of other types")
 _BEYOND_CONLL16 = ("meta value(s)", "clause unit(s)", *_BEYOND_CORPORA)

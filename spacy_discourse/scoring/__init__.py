@@ -1,1 +1,1 @@
-"""Scoring of discourse relations and of dependency parses."""
+"""Scoring of discourse relations, and counts of what a corpus holds."""

@@ -11,13 +11,13 @@ from ..formats.segments import segmented
 from ..lang.en.heads import head_positions
 from ..records import Record, part_text
 from ..tables import Cell, Table, percent
-from .layout import DISTANCES, Layout, distance_name
+from .sentence_map import DISTANCES, SentenceMap, distance_name
 from .summary import ARGUMENTS, FULL, Pair, normalized_pairs, true_relations
 
 THRESHOLDS = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 
 _WORD = re.compile(r"\w+")
-_Grouping = Callable[[Record, Layout, str], Iterable[str]]
+_Grouping = Callable[[Record, SentenceMap, str], Iterable[str]]
 _KINDS = (
     "Explicit",
     "Implicit between sentences",
@@ -110,7 +110,7 @@ def _recall_table(
     """Groups that no gold relation belongs to are left out."""
     outcomes: dict[str, list[tuple[bool, bool]]] = {name: [] for name in ("All", *order)}
     for document, pair in zip(map(segmented, gold), normalized_pairs(gold, system), strict=True):
-        layout = Layout(document)
+        layout = SentenceMap(document)
         full = set(FULL.match(*pair))
         arguments = _argument_matches(*pair, full)
         for index, record in enumerate(true_relations(document.relations)):
@@ -132,7 +132,7 @@ def _argument_matches(gold: list[Record], predicted: list[Record], full: set[int
     }
 
 
-def _kinds(record: Record, layout: Layout, text: str) -> Iterator[str]:
+def _kinds(record: Record, layout: SentenceMap, text: str) -> Iterator[str]:
     distance = layout.distance(record)
     if record.type == "Implicit":
         yield "Implicit inside a sentence" if distance == 0 else "Implicit between sentences"
@@ -156,7 +156,7 @@ def _connective_kinds(record: Record, text: str) -> Iterator[str]:
         yield "Modified connective"
 
 
-def _distances(record: Record, layout: Layout, text: str) -> Iterator[str]:
+def _distances(record: Record, layout: SentenceMap, text: str) -> Iterator[str]:
     distance = layout.distance(record)
     if distance is not None:
         yield f"{'Explicit' if record.type == 'Explicit' else 'Non-explicit'}, {distance_name(distance)}"

@@ -8,14 +8,14 @@ from itertools import pairwise
 from ..document import Document
 from ..records import Record
 from ..tables import Cell, Table
-from .layout import DISTANCES, Layout, distance_name
+from .sentence_map import DISTANCES, SentenceMap, distance_name
 from .summary import true_relations
 
 _LENGTHS = ("1", "2", "3", "4 or more")
 _PAIRS = ("With a non-explicit relation", "With no relation")
 
 
-def _size(document: Document, layout: Layout) -> Mapping[str, int]:
+def _size(document: Document, layout: SentenceMap) -> Mapping[str, int]:
     explicit = len(_explicit(document))
     return {
         "Documents": 1,
@@ -27,7 +27,7 @@ def _size(document: Document, layout: Layout) -> Mapping[str, int]:
     }
 
 
-def _distances(document: Document, layout: Layout) -> Iterator[str]:
+def _distances(document: Document, layout: SentenceMap) -> Iterator[str]:
     """As in the paper, a relation with an argument of several sentences is left out."""
     for record in _explicit(document):
         arg1, arg2 = layout.sentences(record.arg1), layout.sentences(record.arg2)
@@ -36,7 +36,7 @@ def _distances(document: Document, layout: Layout) -> Iterator[str]:
             yield distance_name(connective[-1] - arg1[0])
 
 
-def _arg1_lengths(document: Document, layout: Layout) -> Iterator[str]:
+def _arg1_lengths(document: Document, layout: SentenceMap) -> Iterator[str]:
     for record in _explicit(document):
         if sentences := layout.sentences(record.arg1):
             length = _LENGTHS[min(len(sentences), len(_LENGTHS)) - 1]
@@ -45,7 +45,7 @@ def _arg1_lengths(document: Document, layout: Layout) -> Iterator[str]:
                 yield f"{length}, of which discontinuous"
 
 
-def _adjacent_pairs(document: Document, layout: Layout) -> Iterator[str]:
+def _adjacent_pairs(document: Document, layout: SentenceMap) -> Iterator[str]:
     explicit: set[frozenset[int]] = set()
     other: set[frozenset[int]] = set()
     for record in true_relations(document.relations):
@@ -68,7 +68,7 @@ class _Tally:
     title: str
     heading: str
     rows: Sequence[str]
-    count: Callable[[Document, Layout], Iterable[str]]
+    count: Callable[[Document, SentenceMap], Iterable[str]]
 
 
 _TALLIES = {
@@ -104,7 +104,7 @@ def corpus_tables(columns: Sequence[tuple[str, Iterable[Document]]]) -> list[tup
     totals: dict[str, list[Counter[str]]] = {name: [Counter() for _ in columns] for name in _TALLIES}
     for column, (_, documents) in enumerate(columns):
         for document in documents:
-            layout = Layout(document)
+            layout = SentenceMap(document)
             for name, tally in _TALLIES.items():
                 totals[name][column].update(tally.count(document, layout))
     tables = []

@@ -8,11 +8,11 @@ from ..document import Document
 from ..errors import DiscourseError
 from ..senses import at_level, to_conll16
 from . import official as official_rules
-from . import sound as sound_rules
-from .items import CUTOFF, Item
+from . import one_to_one
 from .numbering import number_pair
 from .report import GROUPS, DiscourseScores
 from .texts import name_some, pair_documents
+from .token_relations import CUTOFF, TokenRelation
 
 LEVELS = (1, 2, 3)
 
@@ -31,16 +31,18 @@ def score_documents(
     `official` counts as the 2016 scorer does: with its flaws, its senses and punctuation.
     """
     pairs = [number_pair(*pair, punctuation=official) for pair in pair_documents(gold, system)]
-    gold_items, system_items = ([item for pair in pairs for item in pair[side]] for side in (0, 1))
+    gold_relations, system_relations = ([item for pair in pairs for item in pair[side]] for side in (0, 1))
     if official:
-        gold_items, system_items = in_task_senses(gold_items), in_task_senses(system_items)
-    scores = score_items(gold_items, system_items, level=level, official=official, partial=partial)
+        gold_relations, system_relations = in_task_senses(gold_relations), in_task_senses(system_relations)
+    scores = score_token_relations(
+        gold_relations, system_relations, level=level, official=official, partial=partial
+    )
     return scores if official else replace(scores, method=f"{scores.method}, punctuation ignored")
 
 
-def score_items(
-    gold: Sequence[Item],
-    system: Sequence[Item],
+def score_token_relations(
+    gold: Sequence[TokenRelation],
+    system: Sequence[TokenRelation],
     *,
     level: int = 3,
     official: bool = False,
@@ -60,12 +62,12 @@ def score_items(
         arguments, confusions[group] = (
             official_rules.compare(*sides, partial, level)
             if official
-            else sound_rules.compare(*sides, partial)
+            else one_to_one.compare(*sides, partial)
         )
         if partial:
             first = {"concatenated": arguments["arg1"] + arguments["arg2"]}
         else:
-            rules = official_rules if official else sound_rules
+            rules = official_rules if official else one_to_one
             first = {"connective": rules.count_connectives(*(_of_group(side, "explicit") for side in sides))}
         counts[group] = {**first, **arguments, "parser": confusions[group].total()}
     match = f"Partial match (token F1 of {CUTOFF})" if partial else "Exact match"
@@ -73,20 +75,20 @@ def score_items(
     return DiscourseScores(counts, confusions, f"{match}, {counting}, senses at level {level}")
 
 
-def in_task_senses(items: Sequence[Item]) -> list[Item]:
+def in_task_senses(items: Sequence[TokenRelation]) -> list[TokenRelation]:
     """With the CoNLL-16 sense for each PDTB sense that has one."""
     return _with_senses(items, lambda sense: to_conll16(sense) or sense)
 
 
-def _with_senses(items: Sequence[Item], convert: Callable[[str], str]) -> list[Item]:
+def _with_senses(items: Sequence[TokenRelation], convert: Callable[[str], str]) -> list[TokenRelation]:
     return [replace(item, senses=tuple(map(convert, item.senses))) for item in items]
 
 
-def _of_group(items: Sequence[Item], group: str) -> list[Item]:
+def _of_group(items: Sequence[TokenRelation], group: str) -> list[TokenRelation]:
     return [item for item in items if group == "all" or item.explicit == (group == "explicit")]
 
 
-def _warn_of_skipped(gold: Sequence[Item], level: int) -> None:
+def _warn_of_skipped(gold: Sequence[TokenRelation], level: int) -> None:
     valid = official_rules.inventory(gold, level)
     if skipped := [item.sense for item in gold if item.sense not in valid]:
         warnings.warn(

@@ -8,8 +8,8 @@ from ..records import part_text
 from ..senses import at_level
 from ..tables import Cell, Table
 from ..text import clean
-from .items import NO_SENSE
 from .summary import true_relations
+from .token_relations import NO_SENSE
 
 ALL_DOCUMENTS = "(all documents)"
 _KINDS = ("total", "type", "sense", "connective")

@@ -8,14 +8,16 @@ from ..document import Document
 from ..formats.tokens import indices_of
 from ..lang.en.heads import head_positions
 from ..records import PARTS, Offsets
-from .items import NO_SENSE, Item
 from .summary import true_relations
 from .texts import Ruler, is_visible
+from .token_relations import NO_SENSE, TokenRelation
 
 WORD_OR_MARK = re.compile(r"\w+|\S")
 
 
-def number_pair(gold: Document, system: Document, punctuation: bool) -> tuple[list[Item], list[Item]]:
+def number_pair(
+    gold: Document, system: Document, punctuation: bool
+) -> tuple[list[TokenRelation], list[TokenRelation]]:
     """Two copies of a text in common tokens: the gold ones, cut again wherever a part ends inside one."""
     counts = is_visible if punctuation else str.isalnum
     gold_ruler, system_ruler = Ruler(gold.text, counts), Ruler(system.text, counts)
@@ -26,7 +28,7 @@ def number_pair(gold: Document, system: Document, punctuation: bool) -> tuple[li
     pieces = list(pairwise(sorted(edges)))
     counted = "".join(filter(counts, gold.text))
 
-    def items(document: Document, ruler: Ruler) -> list[Item]:
+    def items(document: Document, ruler: Ruler) -> list[TokenRelation]:
         return _items(
             gold.id,
             document,
@@ -37,7 +39,7 @@ def number_pair(gold: Document, system: Document, punctuation: bool) -> tuple[li
     return items(gold, gold_ruler), items(system, system_ruler)
 
 
-def number_own_tokens(document: Document) -> list[Item]:
+def number_own_tokens(document: Document) -> list[TokenRelation]:
     """A document in its own token numbers, to compare with a file that has nothing else."""
     tokens = _tokens(document)
     return _items(
@@ -54,12 +56,14 @@ def _tokens(document: Document) -> list[tuple[int, int]]:
 
 def _items(
     id: str, document: Document, numbers: Callable[[Offsets], list[int]], word: Callable[[int], str]
-) -> list[Item]:
+) -> list[TokenRelation]:
     items = []
     for record in true_relations(document.relations):
         connective, arg1, arg2 = (tuple(numbers(getattr(record, part))) for part in PARTS)
         head = tuple(connective[i] for i in head_positions([word(token) for token in connective]))
         items.append(
-            Item(id, record.type == "Explicit", record.senses or (NO_SENSE,), connective, head, arg1, arg2)
+            TokenRelation(
+                id, record.type == "Explicit", record.senses or (NO_SENSE,), connective, head, arg1, arg2
+            )
         )
     return items

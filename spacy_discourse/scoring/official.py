@@ -7,7 +7,15 @@ from ..senses import CONLL16_SENSES, at_level
 from .alignment import Links, first_free, heaviest
 from .confusion import Confusion
 from .counts import Counts
-from .items import ARGUMENT_MEASURES, CUTOFF, Item, Tokens, same_arguments, same_connective, shared_tokens
+from .token_relations import (
+    ARGUMENT_MEASURES,
+    CUTOFF,
+    TokenRelation,
+    Tokens,
+    same_arguments,
+    same_connective,
+    shared_tokens,
+)
 
 _CHINESE_SENSES = frozenset(
     {"Alternative", "Causation", "Conditional", "Conjunction", "Contrast"}
@@ -16,26 +24,26 @@ _CHINESE_SENSES = frozenset(
 _WEIGHT_SCALE = 10**12
 
 
-def inventory(gold: Sequence[Item], level: int) -> frozenset[str]:
+def inventory(gold: Sequence[TokenRelation], level: int) -> frozenset[str]:
     """The task's senses for the language that most gold senses belong to."""
     english = frozenset(at_level(sense, level) for sense in CONLL16_SENSES)
     chinese = sum(item.sense in _CHINESE_SENSES and item.sense not in english for item in gold)
     return _CHINESE_SENSES if 0 < chinese >= sum(item.sense in english for item in gold) else english
 
 
-def count_connectives(gold: Sequence[Item], system: Sequence[Item]) -> Counts:
+def count_connectives(gold: Sequence[TokenRelation], system: Sequence[TokenRelation]) -> Counts:
     return Counts(len(first_free(same_connective(gold, system))), len(gold), len(system))
 
 
 def compare(
-    gold: Sequence[Item], system: Sequence[Item], partial: bool, level: int
+    gold: Sequence[TokenRelation], system: Sequence[TokenRelation], partial: bool, level: int
 ) -> tuple[dict[str, Counts], Confusion]:
     """The counts for each of ARGUMENT_MEASURES, and the senses."""
     return (_compare_partly if partial else _compare_exactly)(gold, system, inventory(gold, level))
 
 
 def _compare_exactly(
-    gold: Sequence[Item], system: Sequence[Item], valid: frozenset[str]
+    gold: Sequence[TokenRelation], system: Sequence[TokenRelation], valid: frozenset[str]
 ) -> tuple[dict[str, Counts], Confusion]:
     same = {name: same_arguments(gold, system, parts) for name, parts in ARGUMENT_MEASURES.items()}
     counts = {name: Counts(len(first_free(rows)), len(gold), len(system)) for name, rows in same.items()}
@@ -56,7 +64,7 @@ def _compare_exactly(
 
 
 def _compare_partly(
-    gold: Sequence[Item], system: Sequence[Item], valid: frozenset[str]
+    gold: Sequence[TokenRelation], system: Sequence[TokenRelation], valid: frozenset[str]
 ) -> tuple[dict[str, Counts], Confusion]:
     links = {name: _align(gold, system, parts) for name, parts in ARGUMENT_MEASURES.items()}
     counts = {}
@@ -74,7 +82,7 @@ def _compare_partly(
     return counts, confusion
 
 
-def _align(gold: Sequence[Item], system: Sequence[Item], parts: Sequence[str]) -> Links:
+def _align(gold: Sequence[TokenRelation], system: Sequence[TokenRelation], parts: Sequence[str]) -> Links:
     weights = []
     for item, near in zip(gold, shared_tokens(gold, system, parts[0]), strict=True):
         means = {index: fmean(_scores(item, system[index], parts)) for index in near}
@@ -84,7 +92,7 @@ def _align(gold: Sequence[Item], system: Sequence[Item], parts: Sequence[str]) -
     return heaviest(weights)
 
 
-def _scores(gold: Item, system: Item, parts: Sequence[str]) -> list[float]:
+def _scores(gold: TokenRelation, system: TokenRelation, parts: Sequence[str]) -> list[float]:
     return [_token_f1(getattr(gold, part), getattr(system, part)) for part in parts]
 
 

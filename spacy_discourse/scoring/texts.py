@@ -7,7 +7,7 @@ from operator import eq
 
 from ..document import Document
 from ..errors import DiscourseError
-from ..records import Offsets
+from ..records import Offsets, merged
 from ..text import INVISIBLE, STRAIGHT_QUOTES
 
 
@@ -26,13 +26,7 @@ class Ruler:
 
     def ranges(self, offsets: Offsets) -> Offsets:
         """The numbers that a part covers, as ranges in order that do not touch: equal cover, equal ranges."""
-        merged: list[tuple[int, int]] = []
-        for start, end in sorted((self[start], self[end]) for start, end in offsets):
-            if merged and start <= merged[-1][1]:
-                merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
-            elif start < end:
-                merged.append((start, end))
-        return tuple(merged)
+        return merged((self[start], self[end]) for start, end in offsets)
 
 
 def pair_documents(gold: Sequence[Document], system: Sequence[Document]) -> list[tuple[Document, Document]]:

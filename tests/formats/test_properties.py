@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from spacy_discourse import DiscourseError, Document, Record, read_corpus, write_corpus
 from spacy_discourse.formats.checks import check
-from spacy_discourse.formats.relations import merged
+from spacy_discourse.formats.relations import distinct
 from spacy_discourse.formats.tokens import offsets_of
 from spacy_discourse.formats.writing import FORMATS
 
@@ -62,7 +62,7 @@ def documents(draw, id):
                 word,
             )
         )
-    return Document(id, text, merged(records), tokens=draw(st.sampled_from([tokens, None])))
+    return Document(id, text, distinct(records), tokens=draw(st.sampled_from([tokens, None])))
 
 
 def by_letters(document):

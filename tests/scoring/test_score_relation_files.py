@@ -212,8 +212,8 @@ def test_a_file_saved_on_windows_scores_the_same(files, tmp_path, capsys, encodi
     ("broken", "cause"),
     [
         ({"DocID": "a"}, "lacks Type, Sense"),
-        (relation() | {"Sense": REASON}, "Sense should be a list"),
-        (relation() | {"Arg1": [1, 2]}, "Arg1 should hold a TokenList"),
+        (relation() | {"Sense": REASON}, "'Sense' should be a list"),
+        (relation() | {"Arg1": [1, 2]}, "'Arg1' should be an object"),
         (relation(["1"]), "a token of Arg1"),
         ([], "expected a JSON object"),
     ],

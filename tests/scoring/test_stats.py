@@ -9,7 +9,7 @@ from markup import document
 
 from spacy_discourse.cli import main
 from spacy_discourse.formats import write_corpus
-from spacy_discourse.scoring.layout import segmented_by
+from spacy_discourse.formats.segments import segmented
 
 CORPUS = [
     "[1 We left] [c because] [2 it rained].",
@@ -96,7 +96,7 @@ def test_a_corpus_can_be_counted_like_parsed_output(stats):
 
 def test_given_tokens_are_kept_when_sentences_are_found():
     tokens = [(0, 9), (10, 12), (13, 18)]
-    found = segmented_by(spacy.blank("en"), replace(document("It broke. We left."), tokens=tokens))
+    found = segmented(replace(document("It broke. We left."), tokens=tokens), spacy.blank("en"))
     assert (found.tokens, found.sentence_starts) == (tokens, [0, 1])
 
 

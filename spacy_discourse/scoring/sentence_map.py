@@ -1,13 +1,8 @@
 """Where a document's relations lie among its sentences and paragraphs."""
 
 from bisect import bisect_right
-from dataclasses import replace
-from itertools import pairwise, product
+from itertools import product
 
-from spacy.language import Language
-from spacy.pipeline import Sentencizer
-
-from ..conversion import first_tokens
 from ..document import Document
 from ..records import Offsets, Record
 from ..text import paragraph_breaks
@@ -19,7 +14,7 @@ def distance_name(distance: int) -> str:
     return DISTANCES[-1 if distance < 0 else min(distance, 6)]
 
 
-class Layout:
+class SentenceMap:
     """Sentences are numbered from 0. The document has tokens and sentences."""
 
     def __init__(self, document: Document) -> None:
@@ -59,21 +54,3 @@ class Layout:
 
     def _sentence_at(self, offset: int) -> int:
         return max(0, bisect_right(self._starts, offset) - 1)
-
-
-def segmented_by(nlp: Language, document: Document) -> Document:
-    """The Document with its own tokens and sentences, or else with those of a pipeline.
-
-    It reads a paragraph at a time, so a paragraph break always ends a sentence.
-    """
-    if document.sentence_starts:
-        return document
-    tokens, starts = [], []
-    for start, end in pairwise([0, *paragraph_breaks(document.text), len(document.text)]):
-        doc = nlp.tokenizer(document.text[start:end])
-        doc = nlp(doc) if end - start <= nlp.max_length else doc
-        doc = doc if doc.has_annotation("SENT_START") else Sentencizer()(doc)
-        tokens += [(start + token.idx, start + token.idx + len(token)) for token in doc if not token.is_space]
-        starts += [start + sentence.start_char for sentence in doc.sents]
-    tokens = document.tokens or tokens
-    return replace(document, tokens=tokens, sentence_starts=first_tokens(tokens, starts))

@@ -6,15 +6,23 @@ from ..senses import CONLL16_SENSES
 from .alignment import heaviest
 from .confusion import Confusion
 from .counts import Counts
-from .items import ARGUMENT_MEASURES, CUTOFF, Item, Tokens, same_arguments, same_connective, shared_tokens
+from .token_relations import (
+    ARGUMENT_MEASURES,
+    CUTOFF,
+    TokenRelation,
+    Tokens,
+    same_arguments,
+    same_connective,
+    shared_tokens,
+)
 
 
-def count_connectives(gold: Sequence[Item], system: Sequence[Item]) -> Counts:
+def count_connectives(gold: Sequence[TokenRelation], system: Sequence[TokenRelation]) -> Counts:
     return _count(same_connective(gold, system), system)
 
 
 def compare(
-    gold: Sequence[Item], system: Sequence[Item], partial: bool
+    gold: Sequence[TokenRelation], system: Sequence[TokenRelation], partial: bool
 ) -> tuple[dict[str, Counts], Confusion]:
     """The counts for each of ARGUMENT_MEASURES, and the senses."""
     alike = _similar_arguments if partial else same_arguments
@@ -23,12 +31,14 @@ def compare(
     return counts, _confusion(gold, system, candidates["arg1_arg2"])
 
 
-def _count(candidates: list[list[int]], system: Sequence[Item]) -> Counts:
+def _count(candidates: list[list[int]], system: Sequence[TokenRelation]) -> Counts:
     links = heaviest([dict.fromkeys(row, 1) for row in candidates])
     return Counts(len(links), len(candidates), len(system))
 
 
-def _similar_arguments(gold: Sequence[Item], system: Sequence[Item], parts: Sequence[str]) -> list[list[int]]:
+def _similar_arguments(
+    gold: Sequence[TokenRelation], system: Sequence[TokenRelation], parts: Sequence[str]
+) -> list[list[int]]:
     return [
         [i for i in near if all(_token_f1(getattr(item, p), getattr(system[i], p)) >= CUTOFF for p in parts)]
         for item, near in zip(gold, shared_tokens(gold, system, parts[0]), strict=True)
@@ -40,7 +50,9 @@ def _token_f1(gold: Tokens, system: Tokens) -> float:
     return 1.0 if one == other else 2 * len(one & other) / (len(one) + len(other))
 
 
-def _confusion(gold: Sequence[Item], system: Sequence[Item], candidates: list[list[int]]) -> Confusion:
+def _confusion(
+    gold: Sequence[TokenRelation], system: Sequence[TokenRelation], candidates: list[list[int]]
+) -> Confusion:
     outweighs_all_wrong = len(gold) + 1
     links = heaviest(
         [
@@ -57,7 +69,7 @@ def _confusion(gold: Sequence[Item], system: Sequence[Item], candidates: list[li
     return confusion
 
 
-def _accepts(item: Item, sense: str) -> bool:
+def _accepts(item: TokenRelation, sense: str) -> bool:
     return any(sense == given or _refines(sense, given) for given in item.senses)
 
 

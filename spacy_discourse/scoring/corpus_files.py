@@ -10,7 +10,7 @@ from ..document import Document
 from ..errors import DiscourseError, file_error
 from ..formats import read_corpus
 from ..formats.conll16 import PARSES_NAMES
-from .discourse import in_task_senses, score_documents, score_items
+from .discourse import in_task_senses, score_documents, score_token_relations
 from .numbering import number_own_tokens
 from .relation_file import RelationFile, is_relation_file, read_relation_file
 from .report import DiscourseScores
@@ -76,16 +76,16 @@ def _score_numbers(gold: Path, system: Path, choice: Options, options: Options) 
     if gold_relations and not _narrows(choice):
         gold_file = read_relation_file(gold_relations)
     else:
-        documents = _read_gold(gold, choice, {item.document for item in system_file.items})
+        documents = _read_gold(gold, choice, {item.document for item in system_file.relations})
         gold_file = _numbered(documents, gold, system)
         if _narrows(choice):
             chosen = {document.id for document in documents}
-            system_file.items = [item for item in system_file.items if item.document in chosen]
+            system_file.relations = [item for item in system_file.relations if item.document in chosen]
     _warn_of_mismatch(gold_file, system_file, system)
-    sides = [gold_file.items, system_file.items]
+    sides = [gold_file.relations, system_file.relations]
     if options.get("official") and not (gold_relations and system_relations):
         sides = [in_task_senses(items) for items in sides]
-    scores = score_items(*sides, **options)
+    scores = score_token_relations(*sides, **options)
     return replace(scores, method=f"{scores.method}, by token numbers")
 
 
@@ -102,14 +102,16 @@ def _numbered(documents: list[Document], path: Path, other: Path) -> RelationFil
                 f"it has no tokens, so it cannot be compared with {other}, which has no text. "
                 "Give a CoNLL-2016 folder, with its parses.json, in place of the relation file",
             )
-        file.items += number_own_tokens(document)
+        file.relations += number_own_tokens(document)
         file.places |= {(document.id, number): token for number, token in enumerate(document.tokens or ())}
     return file
 
 
 def _warn_of_mismatch(gold: RelationFile, system: RelationFile, path: Path) -> None:
     """Without texts nothing proves that two files belong together, but some things speak against it."""
-    if unknown := sorted({item.document for item in system.items} - {item.document for item in gold.items}):
+    if unknown := sorted(
+        {item.document for item in system.relations} - {item.document for item in gold.relations}
+    ):
         warnings.warn(
             f"{path}: the gold data has no relations for {name_some(unknown)}, so those there count as wrong",
             stacklevel=2,

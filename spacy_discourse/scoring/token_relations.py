@@ -12,7 +12,7 @@ Tokens = tuple[int, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class TokenRelation:
     """`head` is the share of the connective that a system must find. `senses` is never empty."""
 
     document: str
@@ -28,17 +28,21 @@ class Item:
         return self.senses[0]
 
 
-def same_arguments(gold: Sequence[Item], system: Sequence[Item], parts: Sequence[str]) -> list[list[int]]:
+def same_arguments(
+    gold: Sequence[TokenRelation], system: Sequence[TokenRelation], parts: Sequence[str]
+) -> list[list[int]]:
     """For each gold relation, the system's that have its document and its token list in each of `parts`."""
     return _sharing_a_key(gold, system, lambda item: [tuple(getattr(item, part) for part in parts)])
 
 
-def shared_tokens(gold: Sequence[Item], system: Sequence[Item], part: str) -> list[list[int]]:
+def shared_tokens(
+    gold: Sequence[TokenRelation], system: Sequence[TokenRelation], part: str
+) -> list[list[int]]:
     """For each gold relation, the system's that share a token of `part` with it, or are empty as it is."""
     return _sharing_a_key(gold, system, lambda item: getattr(item, part) or [None])
 
 
-def same_connective(gold: Sequence[Item], system: Sequence[Item]) -> list[list[int]]:
+def same_connective(gold: Sequence[TokenRelation], system: Sequence[TokenRelation]) -> list[list[int]]:
     """For each gold relation, the system's whose connective holds its head and nothing outside it."""
     return [
         [index for index in near if set(item.head) <= set(system[index].connective) <= set(item.connective)]
@@ -47,7 +51,9 @@ def same_connective(gold: Sequence[Item], system: Sequence[Item]) -> list[list[i
 
 
 def _sharing_a_key(
-    gold: Sequence[Item], system: Sequence[Item], keys: Callable[[Item], Iterable[object]]
+    gold: Sequence[TokenRelation],
+    system: Sequence[TokenRelation],
+    keys: Callable[[TokenRelation], Iterable[object]],
 ) -> list[list[int]]:
     holders = defaultdict(list)
     for index, item in enumerate(system):
