@@ -87,13 +87,14 @@ def measure(name, nlp, texts, reference_seconds):
 
 
 def training(nlp, corpus):
-    from spacy_discourse.cascade.settings import Settings
+    from spacy_discourse.cascade.settings import CascadeSettings
     from spacy_discourse.cascade.training.corpus import corpus_docs
     from spacy_discourse.cascade.training.trainer import Training
 
     print(f"\ntraining on {len(corpus)} documents, parsing aside")
     runs = [
-        Training(corpus_docs(corpus, s, nlp), corpus, s, Settings(), "en") for s in ("dependency", "none")
+        Training(corpus_docs(corpus, s, nlp), corpus, s, CascadeSettings(), "en")
+        for s in ("dependency", "none")
     ]
     return [report(run.model.syntax, cpu_time(run.run, rounds=1), 300, "s") for run in runs]
 

@@ -1,1 +1,1 @@
-"""The stages put together: reading a batch, running and training them, and storing what they learn."""
+"""The cascade of linear models. Start at `parser.py`."""

@@ -1,18 +1,21 @@
 """What the cascade has learned for one kind of syntax, and how stages add to it."""
 
+import json
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from importlib.resources import files
+from typing import Any, TypedDict, TypeVar
 
 import numpy as np
 
 from ..linear.arrays import Array, group_argmax, group_softmax, softmax
 from ..linear.hashing import Atoms
 from ..linear.learner import Learner
-from ..linear.weights import Weights
+from ..linear.weights import LinearWeights
 from .draft import Draft
-from .settings import Settings
+from .settings import CascadeSettings
+from .syntax.spelling import WordClasses
 from .syntax.view import View
 
 # What each atom means. Stored weights are valid only with the atoms that trained them, so an
@@ -23,20 +26,38 @@ NONE = "None"
 T = TypeVar("T")
 
 
+class Tables(TypedDict, total=False):
+    """What a model knows besides its weights. It is stored as JSON."""
+
+    word_lists: dict[str, Any]  # Version 1 stored none.
+    dictionary: dict[str, list[str]]  # Each connective, with its family and usual sense if known.
+    types: list[str]
+    labels: list[str]  # The dependency labels seen in training.
+    has_tags: bool
+    connective_inside: list[str]  # The types whose connective is part of Arg2.
+    arg2_openers: list[int]  # The hashes of words like the "if" of "if … then".
+    role_depths: dict[str, int]
+    clusters: list[list[int]]  # Word hashes, and each one's cluster.
+    calibration: dict[str, tuple[float, float]]
+
+
 @dataclass(eq=False)
 class Model:
     syntax: str
-    settings: Settings
-    weights: dict[str, Weights] = field(default_factory=dict)
-    # JSON-safe knowledge that is not a weight: the dictionary, clusters, calibration curves and the like.
-    tables: dict[str, Any] = field(default_factory=dict)
-    _compiled: dict[str, Any] = field(default_factory=dict, repr=False)
+    settings: CascadeSettings
+    weights: dict[str, LinearWeights] = field(default_factory=dict)
+    tables: Tables = field(default_factory=Tables)
+    _compiled: dict[object, Any] = field(default_factory=dict, repr=False)
 
-    def compiled(self, table: str, build: Callable[[Any], T]) -> T:
+    def compiled(self, build: Callable[[Any], T], table: Any) -> T:
         """A table in the form that is quick to use, built once."""
-        if table not in self._compiled:
-            self._compiled[table] = build(self.tables[table])
-        return self._compiled[table]
+        if build not in self._compiled:
+            self._compiled[build] = build(table)
+        return self._compiled[build]
+
+    @property
+    def classes(self) -> WordClasses:
+        return self.compiled(_word_classes, self.tables.get("word_lists"))
 
     def probabilities(self, name: str, atoms: Atoms) -> Array:
         return softmax(self.weights[name].scores(atoms).astype(np.float64))
@@ -50,7 +71,7 @@ class Model:
 
 
 @dataclass
-class Lesson:
+class TrainingSet:
     """What a stage trains on: the part of a view that is `included`, and that part's gold relations."""
 
     model: Model
@@ -88,6 +109,11 @@ class Lesson:
             learner = self.learner(name, **options)
             self.model.weights[name] = learner.ranker(templates, select(atoms, rows), sizes, is_right[rows])
         return len(reachable)
+
+
+def _word_classes(stored: dict[str, Any] | None) -> WordClasses:
+    version1 = files("spacy_discourse.lang.en") / "wordlists_version1.json"
+    return WordClasses(stored or json.loads(version1.read_bytes()))
 
 
 def select(atoms: Atoms, rows: Array) -> dict[str, Array]:

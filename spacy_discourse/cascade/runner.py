@@ -47,11 +47,8 @@ class Runner:
                 groups[choose_syntax(doc, self.syntax, self.bundle.labels, use_trees)].append(number)
         for syntax, numbers in groups.items():
             tokenizer = self.tokenizer if syntax == "none" else None
-            yield (
-                numbers,
-                self.bundle.model(syntax),
-                Words([docs[n] for n in numbers], self.paragraphs, tokenizer),
-            )
+            model = self.bundle.model(syntax)
+            yield numbers, model, Words([docs[n] for n in numbers], model.classes, self.paragraphs, tokenizer)
 
     def view(self, model: Model, words: Words) -> View:
         can_borrow = "none" in self.bundle.syntaxes and model.tables["has_tags"]

@@ -19,7 +19,7 @@ CHOICES: dict[str, tuple[Any, ...]] = {
 
 
 @dataclass(frozen=True)
-class Settings:
+class CascadeSettings:
     learner: str = "maxent"  # Of every classifier and ranker but the next. Sequences use the perceptron.
     sense_learner: str = "maxent"  # Of explicit senses, the paper's Table 9.
     locator: str = "ranker"  # Of Arg1's sentence; the others are the rows of Table 5.
@@ -38,7 +38,7 @@ class Settings:
             raise DiscourseError(f"the seed is a whole number from 0 up: got {self.seed!r}")
 
     @classmethod
-    def from_config(cls, config: Mapping[str, Any]) -> "Settings":
+    def from_config(cls, config: Mapping[str, Any]) -> "CascadeSettings":
         """From a `preset`, with the other entries changing it."""
         changes = dict(config)
         preset = changes.pop("preset", "default")
@@ -52,6 +52,6 @@ class Settings:
 
 
 PRESETS = {
-    "default": Settings(),
-    "paper": Settings("perceptron", "perceptron", "three-tags-test", "words", "paper", "paper"),
+    "default": CascadeSettings(),
+    "paper": CascadeSettings("perceptron", "perceptron", "three-tags-test", "words", "paper", "paper"),
 }

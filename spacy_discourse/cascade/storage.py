@@ -16,9 +16,9 @@ import srsly
 from ..errors import file_error
 from ..files import atomic_path
 from ..linear.arrays import Array
-from ..linear.weights import Weights
+from ..linear.weights import LinearWeights
 from .model import FEATURE_VERSION, Model
-from .settings import Settings
+from .settings import CascadeSettings
 from .syntax.reading import SYNTAXES
 
 FORMAT = "spacy-discourse cascade"
@@ -154,14 +154,14 @@ def _unpack(data: bytes) -> Model:
     with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
         header = json.loads(arrays["header"].tobytes())
         weights = {name: _weights(name, entry, arrays) for name, entry in header["weights"].items()}
-    return Model(header["syntax"], Settings(**header["settings"]), weights, header["tables"])
+    return Model(header["syntax"], CascadeSettings(**header["settings"]), weights, header["tables"])
 
 
-def _weights(name: str, entry: Mapping[str, Any], arrays: Mapping[str, Array]) -> Weights:
+def _weights(name: str, entry: Mapping[str, Any], arrays: Mapping[str, Array]) -> LinearWeights:
     slots, values = arrays[f"{name}.gaps"].cumsum(dtype=np.uint32), arrays[f"{name}.values"].T
     if values.shape != (len(slots), len(entry["labels"])) or slots.max(initial=0) >> entry["bits"]:
         raise ValueError(f"the arrays of {name} do not fit together")
     templates, labels = tuple(entry["templates"]), tuple(entry["labels"])
-    return Weights(
+    return LinearWeights(
         templates, labels, entry["bits"], slots, values, entry["scale"], arrays.get(f"{name}.transitions")
     )

@@ -4,7 +4,7 @@ import argparse
 
 from spacy.language import Language
 
-from ..cascade.settings import CHOICES, PRESETS, Settings
+from ..cascade.settings import CHOICES, PRESETS, CascadeSettings
 from ..errors import DiscourseError
 from ..pipeline.loading import BENEPAR, load_base
 
@@ -35,14 +35,14 @@ def add_training_arguments(group: argparse._ActionsContainer) -> None:
     )
 
 
-def read_settings(args: argparse.Namespace) -> Settings:
+def read_settings(args: argparse.Namespace) -> CascadeSettings:
     config = {"preset": args.preset or "default", "seed": args.seed}
     for change in args.set:
         name, equals, value = change.partition("=")
         if not equals:
             raise DiscourseError(f"--set takes NAME=VALUE, like locator=two-tags: got {change!r}")
         config[name.replace("-", "_")] = {"true": True, "false": False}.get(value.lower(), value)
-    return Settings.from_config(config)
+    return CascadeSettings.from_config(config)
 
 
 def load_syntax_pipeline(args: argparse.Namespace) -> Language:

@@ -1,5 +1,7 @@
 """Platt scaling: from a model's own probability to the chance of being right."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from .arrays import Array, sigmoid
@@ -9,17 +11,23 @@ _PRIOR_STRENGTH = 1.0
 IDENTITY = (1.0, 0.0)
 
 
-def fit_curve(probabilities: Array, is_right: Array) -> tuple[float, float]:
-    """The slope and intercept of a logistic regression on the log-odds, by Newton's method."""
-    inputs = np.stack([_logit(probabilities), np.ones(len(probabilities))], axis=1)
-    curve = np.array(IDENTITY)
+def fit_logistic(features: Array, is_right: Array, prior: Sequence[float], strength: float) -> list[float]:
+    """Logistic regression on (n, k) features by Newton's method, its weights drawn toward `prior`."""
+    weights = np.array(prior, dtype=np.float64)
     for _ in range(100):
-        chance = sigmoid(inputs @ curve)
-        gradient = inputs.T @ (chance - is_right) + _PRIOR_STRENGTH * (curve - IDENTITY)
-        hessian = (inputs.T * (chance * (1 - chance))) @ inputs + _PRIOR_STRENGTH * np.eye(2)
+        chance = sigmoid(features @ weights)
+        gradient = features.T @ (chance - is_right) + strength * (weights - prior)
+        hessian = (features.T * (chance * (1 - chance))) @ features + strength * np.eye(len(prior))
         step = np.linalg.solve(hessian, gradient)
-        curve -= step / max(1.0, 4 * np.abs(step).max())  # A full step can overshoot from far away.
-    return round(float(curve[0]), 4), round(float(curve[1]), 4)
+        weights -= step / max(1.0, 4 * np.abs(step).max())  # A full step can overshoot from far away.
+    return weights.round(4).tolist()
+
+
+def fit_curve(probabilities: Array, is_right: Array) -> tuple[float, float]:
+    """The slope and intercept of a regression on the log-odds."""
+    features = np.stack([_logit(probabilities), np.ones(len(probabilities))], axis=1)
+    slope, intercept = fit_logistic(features, is_right, IDENTITY, _PRIOR_STRENGTH)
+    return slope, intercept
 
 
 def apply_curve(probabilities: Array, slope: Array | float, intercept: Array | float) -> Array:

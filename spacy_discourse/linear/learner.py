@@ -10,7 +10,7 @@ from .arrays import Array, first_rows, group_argmax, group_softmax, ranges, soft
 from .hashing import ABSENT, Atoms, Hasher
 from .optimizers import AdaGrad, Averaged
 from .viterbi import transition_counts, viterbi
-from .weights import Weights
+from .weights import LinearWeights
 
 # (scores, their rows in the training set, the sizes of their groups) to the gradient of the scores
 Gradient = Callable[[Array, Array, Array], Array]
@@ -35,9 +35,11 @@ class Learner:
     l2: float = 1.0
     prune: float = 0.0
     seed: int = 0
-    prior: Weights | None = None
+    prior: LinearWeights | None = None
 
-    def classifier(self, templates: tuple[str, ...], atoms: Atoms, gold: Sequence[Sequence[str]]) -> Weights:
+    def classifier(
+        self, templates: tuple[str, ...], atoms: Atoms, gold: Sequence[Sequence[str]]
+    ) -> LinearWeights:
         """Learn a label for each instance. Any of an instance's gold labels counts as right."""
         known = self.prior.labels if self.prior else ()
         labels = (*known, *sorted({label for right in gold for label in right}.difference(known)))
@@ -56,7 +58,9 @@ class Learner:
 
         return self._fit(templates, labels, atoms, np.ones(len(gold), dtype=np.int64), gradient)
 
-    def ranker(self, templates: tuple[str, ...], atoms: Atoms, sizes: Array, is_right: Array) -> Weights:
+    def ranker(
+        self, templates: tuple[str, ...], atoms: Atoms, sizes: Array, is_right: Array
+    ) -> LinearWeights:
         """Learn to pick a right candidate from each group of consecutive rows. Every group has one."""
 
         def gradient(scores: Array, rows: Array, sizes: Array) -> Array:
@@ -79,7 +83,7 @@ class Learner:
         gold: Array,
         label_limits: Array,
         transition_limits: Array,
-    ) -> Weights:
+    ) -> LinearWeights:
         """The structured perceptron (Collins 2002). Both limits are 0 or ILLEGAL, and are added to scores."""
         size = len(labels) + 1
         bigrams, one_hot = Averaged(size, size), np.eye(len(labels), dtype=np.float32)
@@ -102,7 +106,7 @@ class Learner:
         sizes: Array,
         gradient: Gradient,
         transitions: Callable[[], Array | None] = lambda: None,
-    ) -> Weights:
+    ) -> LinearWeights:
         if self.prior:
             templates = self.prior.templates
         bits, slots, features = self._index(Hasher(templates).keys(atoms), len(sizes))
@@ -124,7 +128,7 @@ class Learner:
                 change[0] = 0  # Row 0 stands for absent and dropped features.
                 optimizer.step(batch.used, change + penalty.take(batch.used, axis=0) * learned)
         values = (start + optimizer.average())[1:]
-        return Weights.quantize(templates, labels, bits, slots, values, transitions(), self.prune)
+        return LinearWeights.quantize(templates, labels, bits, slots, values, transitions(), self.prune)
 
     def _index(self, keys: Array, groups: int) -> tuple[int, Array, Array]:
         """The table's size, its used slots, and each feature's row: 1 for the first slot, 0 for none."""

@@ -14,7 +14,7 @@ _BLOCK = 4096
 
 
 @dataclass(frozen=True, eq=False)
-class Weights:
+class LinearWeights:
     """Weights for the used slots of a hash table of `2 ** bits` slots.
 
     They are 8-bit integers times `scale`. That keeps files small, and since integer sums are
@@ -40,7 +40,7 @@ class Weights:
         values: Array,
         transitions: Array | None = None,
         prune: float = 0.0,
-    ) -> "Weights":
+    ) -> "LinearWeights":
         """Round real weights, and leave out the rows whose weights are all under `prune`."""
         scale = float(np.abs(values).max(initial=0.0)) / _LEVELS or 1.0
         levels = np.rint(values / scale).astype(np.int8)

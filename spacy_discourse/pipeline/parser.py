@@ -9,9 +9,9 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..cascade.chain import find_explicit, find_relations
 from ..cascade.given_arguments import classify_senses
-from ..cascade.settings import Settings
+from ..cascade.parser import find_explicit, find_relations
+from ..cascade.settings import CascadeSettings
 from ..cascade.storage import Bundle
 from ..cascade.training.example_pool import KEEP_GOLD, NO_GOLD, ExamplePool, is_annotated
 from ..errors import DiscourseError
@@ -67,7 +67,7 @@ class DiscourseParser(CascadePipe):
         """Prepare to train from scratch, or `onward` from the present weights. They stay until `update`."""
         if onward and settings:
             raise DiscourseError("training onward keeps the settings of the weights: leave `settings` out")
-        pool = self._new_pool(self._weights() if onward else Settings.from_config(settings or {}))
+        pool = self._new_pool(self._weights() if onward else CascadeSettings.from_config(settings or {}))
         examples = list(get_examples())
         annotated = list(filter(is_annotated, examples))
         pool.add(annotated)
@@ -136,7 +136,7 @@ class DiscourseParser(CascadePipe):
             self._set_weights(fitted)
         return super()._weights()
 
-    def _new_pool(self, start: Bundle | Settings) -> ExamplePool:
+    def _new_pool(self, start: Bundle | CascadeSettings) -> ExamplePool:
         return ExamplePool(start, self.syntax, self._language, self.paragraphs, self._annotate)
 
     def _end_training(self) -> None:

@@ -7,7 +7,7 @@ from spacy.tokens import Doc
 from spacy_discourse.cascade.storage import bundled
 from spacy_discourse.cascade.syntax.brackets import BracketTree
 from spacy_discourse.cascade.syntax.syntax_choice import choose_syntax
-from spacy_discourse.cascade.syntax.tree import Tree
+from spacy_discourse.cascade.syntax.tree import HeadTree
 from spacy_discourse.cascade.syntax.words import PADDING, Words
 from spacy_discourse.linear.hashing import hash_text
 
@@ -66,7 +66,7 @@ def test_a_sentence_without_a_tree_falls_back(blank):
 
 def test_trees_give_heads_and_the_papers_neighbours(blank):
     doc = with_trees(Doc(blank.vocab, WORDS, tags=TAGS))
-    words = Words([doc])
+    words = Words([doc], bundled().model("benepar").classes)
     tree = BracketTree(words, words.given_tag, [doc._.discourse_trees])
     because = PADDING + 4
     assert (tree.head[PADDING:-PADDING] - PADDING).tolist() == [1, 1, 3, 1, 6, 6, 1, 6, 7, 1]
@@ -81,7 +81,7 @@ def test_depths_and_edges_equal_spacys(blank, seed):
     heads = np.empty(40, dtype=int)
     heads[order] = [order[random.integers(max(n - 3, 0), max(n, 1))] for n in range(40)]
     doc = Doc(blank.vocab, ["word"] * 40, heads=heads.tolist(), deps=["dep"] * 40)
-    tree = Tree(heads, heads, heads, np.ones(40, dtype=bool))
+    tree = HeadTree(heads, heads, heads, np.ones(40, dtype=bool))
     assert tree.depth.tolist() == [len(list(token.ancestors)) for token in doc]
     below = [[other.i for other in doc if other == token or token.is_ancestor(other)] for token in doc]
     assert (tree.left.tolist(), tree.right.tolist()) == (list(map(min, below)), list(map(max, below)))

@@ -12,7 +12,7 @@ from ...linear.arrays import Array, last_true, next_true, ranges
 from ...linear.hashing import Atoms, hash_text, templates
 from ..draft import Draft, Ranges
 from ..features.atoms import COUNT, LENGTH
-from ..model import Lesson, Model
+from ..model import Model, TrainingSet
 from ..stages.connective_matcher import as_spans
 from ..syntax.view import View
 from .trimming import Fingerprints
@@ -64,15 +64,15 @@ def choose(
     return list(zip(parts[::2], parts[1::2], (chances[::2] * chances[1::2]).tolist(), strict=True))
 
 
-def train(lesson: Lesson, gold: list[Draft], sentences: Array) -> None:
-    view, prints = lesson.view, Fingerprints(lesson.view.words)
+def train(data: TrainingSet, gold: list[Draft], sentences: Array) -> None:
+    view, prints = data.view, Fingerprints(data.view.words)
     candidates = _candidates(view, gold, sentences)
     owner, (a, b, c, d) = candidates.owner, candidates.edges(view)
     cut = _connectives(gold)
     wanted = prints.of_parts([part for draft in gold for part in (draft.arg1, draft.arg2)], cut)[owner]
     is_right = prints.of_ranges(a, b, cut[:, owner]) + prints.of_ranges(c, d, cut[:, owner]) == wanted
-    reachable = lesson.fit_ranker("extents", FEATURES, _atoms(view, gold, candidates), owner, is_right)
-    lesson.skip("arguments that are not a range of the sentences or units found", 2 * len(gold) - reachable)
+    reachable = data.fit_ranker("extents", FEATURES, _atoms(view, gold, candidates), owner, is_right)
+    data.skip("arguments that are not a range of the sentences or units found", 2 * len(gold) - reachable)
 
 
 def _connectives(drafts: list[Draft]) -> Array:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...linear.arrays import Array
 from ..draft import Draft, Ranges, outer_edges
-from ..model import Lesson, Model
+from ..model import Model, TrainingSet
 from ..syntax.view import View
 from . import between_sentences, within_sentence, word_locators
 from .trimming import Trimmer
@@ -46,28 +46,28 @@ def refine(model: Model, view: View, drafts: list[Draft], word_models: str) -> N
         draft.weigh(chance)
 
 
-def train_words(lesson: Lesson, gold: list[Draft], word_models: str) -> None:
-    sentences = sentences_of(lesson.view, gold)
+def train_words(data: TrainingSet, gold: list[Draft], word_models: str) -> None:
+    sentences = sentences_of(data.view, gold)
     is_within = sentences[0] == sentences[1]
     between = list(compress(gold, ~is_within))
     for number in (1, 2):
         word_locators.train(
-            lesson, f"words_{word_models}_arg{number}", between, sentences[number - 1, ~is_within]
+            data, f"words_{word_models}_arg{number}", between, sentences[number - 1, ~is_within]
         )
     if word_models == "previous":
         word_locators.train(
-            lesson, word_locators.SAME_SENTENCE, list(compress(gold, is_within)), sentences[1, is_within]
+            data, word_locators.SAME_SENTENCE, list(compress(gold, is_within)), sentences[1, is_within]
         )
 
 
-def train_units(lesson: Lesson) -> None:
+def train_units(data: TrainingSet) -> None:
     """These rankers serve both stages, and learn from all relations."""
-    sentences = sentences_of(lesson.view, lesson.gold)
+    sentences = sentences_of(data.view, data.gold)
     is_within = sentences[0] == sentences[1]
     if is_within.any():
-        within_sentence.train(lesson, list(compress(lesson.gold, is_within)))
+        within_sentence.train(data, list(compress(data.gold, is_within)))
     if not is_within.all():
-        between_sentences.train(lesson, list(compress(lesson.gold, ~is_within)), sentences[:, ~is_within])
+        between_sentences.train(data, list(compress(data.gold, ~is_within)), sentences[:, ~is_within])
 
 
 def _set_plainly(trimmer: Trimmer, draft: Draft, start1: int, end1: int, start2: int, end2: int) -> None:

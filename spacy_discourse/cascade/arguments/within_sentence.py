@@ -9,7 +9,7 @@ import numpy as np
 from ...linear.arrays import Array, ranges
 from ..draft import Draft, Ranges
 from ..features.unit_pair_features import FEATURES, Candidates, candidate_atoms
-from ..model import Lesson, Model
+from ..model import Model, TrainingSet
 from ..stages.connective_matcher import as_spans
 from ..syntax.view import View
 from .paired import arg2_half_first
@@ -45,9 +45,9 @@ def _choose_block(model: Model, view: View, spans: Array) -> list[tuple[Ranges, 
     return chosen
 
 
-def train(lesson: Lesson, gold: list[Draft]) -> None:
-    view, prints = lesson.view, Fingerprints(lesson.view.words)
-    spans = _anchors(lesson.model, view, gold)
+def train(data: TrainingSet, gold: list[Draft]) -> None:
+    view, prints = data.view, Fingerprints(data.view.words)
+    spans = _anchors(data.model, view, gold)
     candidates = _candidates(view, spans)
     owner, (c, a, b, d) = candidates.owner, candidates.edges
     cut = spans[:4] * spans[4]
@@ -58,9 +58,9 @@ def train(lesson: Lesson, gold: list[Draft]) -> None:
     is_right = (prints.of_ranges(a, b, cut) == arg2) & (
         prints.of_ranges(c, a, cut) + prints.of_ranges(b, d, cut) == arg1
     )
-    atoms = candidate_atoms(lesson.model, view, spans, candidates)
-    reachable = lesson.fit_ranker("unit_pairs", FEATURES, atoms, owner, is_right, l2=3.0, batch_size=8)
-    lesson.skip("argument pairs that are not ranges of the units found", len(gold) - reachable)
+    atoms = candidate_atoms(data.model, view, spans, candidates)
+    reachable = data.fit_ranker("unit_pairs", FEATURES, atoms, owner, is_right, l2=3.0, batch_size=8)
+    data.skip("argument pairs that are not ranges of the units found", len(gold) - reachable)
 
 
 def _anchors(model: Model, view: View, drafts: list[Draft]) -> Array:

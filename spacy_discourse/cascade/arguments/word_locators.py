@@ -9,7 +9,7 @@ from ...linear.hashing import Atoms, templates
 from ...linear.viterbi import ILLEGAL, viterbi
 from ..draft import Draft, Ranges
 from ..features.atoms import COUNT
-from ..model import Lesson, Model
+from ..model import Model, TrainingSet
 from ..stages.connective_matcher import as_spans, connective_keys
 from ..syntax.view import View
 
@@ -50,20 +50,20 @@ def choose(
     return [(_runs(start, row == ARG1), _runs(start, row == ARG2)) for start, row in rows]
 
 
-def train(lesson: Lesson, name: str, gold: list[Draft], sentence: Array) -> None:
+def train(data: TrainingSet, name: str, gold: list[Draft], sentence: Array) -> None:
     if not gold:
         return
-    atoms, lengths, limits = _sequences(lesson.view, name, gold, sentence)
+    atoms, lengths, limits = _sequences(data.view, name, gold, sentence)
     labels = np.full(len(limits), OUTSIDE)
-    starts = lesson.view.sentences.edges[sentence]
+    starts = data.view.sentences.edges[sentence]
     for draft, row, start, length in zip(gold, first_rows(lengths), starts, lengths, strict=True):
         for label in ARGUMENTS[name]:
             for first, end in draft.arg1 if label == ARG1 else draft.arg2:
                 labels[row : row + length][max(first - start, 0) : max(end - start, 0)] = label
     labels[limits[:, CP] == 0] = CP
-    learner = lesson.learner(name, batch_size=8)
+    learner = data.learner(name, batch_size=8)
     free = np.zeros((len(LABELS) + 1,) * 2)
-    lesson.model.weights[name] = learner.sequences(FEATURES, LABELS, atoms, lengths, labels, limits, free)
+    data.model.weights[name] = learner.sequences(FEATURES, LABELS, atoms, lengths, labels, limits, free)
 
 
 def _runs(start: int, holds: Array) -> Ranges:

@@ -143,7 +143,7 @@ def pairs(one: Array, other: Array) -> Array:
 
 
 def clusters(model: Model, hashes: Array) -> Array:
-    known, numbers = model.compiled("clusters", _cluster_arrays)
+    known, numbers = model.compiled(_cluster_arrays, model.tables["clusters"])
     return numbers.take(find(known, hashes))
 
 

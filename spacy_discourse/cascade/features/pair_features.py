@@ -7,7 +7,7 @@ from ...linear.hashing import combine, templates
 from ..arguments.refining import sentences_of
 from ..draft import Draft
 from ..model import Model
-from ..settings import Settings
+from ..settings import CascadeSettings
 from ..syntax.view import View
 from .atoms import COUNT, RATE, bag, chattiness, clusters, pairs, shared_stems, span_atoms, topic_words
 
@@ -41,7 +41,7 @@ _WITHIN = templates("""
 """)
 
 
-def features(name: str, settings: Settings) -> tuple[str, ...]:
+def features(name: str, settings: CascadeSettings) -> tuple[str, ...]:
     if name == WITHIN:
         return _WITHIN
     return _COMMON + (_PAPER_ONLY if settings.features == "paper" else _MORE)

@@ -1,4 +1,4 @@
-"""Features of a pair of arguments within one sentence. `unit_pairs` explains the cuts c, a, b and d."""
+"""Features of a pair of arguments within one sentence. `within_sentence` explains the cuts c, a, b and d."""
 
 from dataclasses import dataclass
 

@@ -11,7 +11,7 @@ from ...linear.viterbi import ILLEGAL, viterbi
 from ..arguments.refining import sentences_of
 from ..draft import Draft
 from ..features.atoms import COUNT, connective_atoms, shared_stems, span_atoms, topic_words
-from ..model import Lesson, Model, select
+from ..model import Model, TrainingSet, select
 from ..syntax.view import View
 from .connective_matcher import as_spans
 
@@ -55,28 +55,28 @@ def predict(model: Model, view: View, drafts: list[Draft]) -> list[Draft]:
     return drafts
 
 
-def train(lesson: Lesson) -> None:
-    model, variant = lesson.model, lesson.model.settings.locator
-    gold = [draft for draft in lesson.gold if draft.connective]
+def train(data: TrainingSet) -> None:
+    model, variant = data.model, data.model.settings.locator
+    gold = [draft for draft in data.gold if draft.connective]
     if not gold:
         return
-    atoms, owner, sizes = _candidates(model, lesson.view, gold)
-    target = sentences_of(lesson.view, gold)[0, owner]
+    atoms, owner, sizes = _candidates(model, data.view, gold)
+    target = sentences_of(data.view, gold)[0, owner]
     is_right = atoms["sentence"] == target
     features = PAPER_FEATURES + (MORE_FEATURES if model.settings.features == "full" else ())
     reachable = np.isin(np.arange(len(gold)), owner[is_right])
-    lesson.skip("relations whose Arg1 is too far back", (~reachable).sum())
+    data.skip("relations whose Arg1 is too far back", (~reachable).sum())
     if variant == "ranker":
-        lesson.fit_ranker("locator", features, atoms, owner, is_right)
+        data.fit_ranker("locator", features, atoms, owner, is_right)
     elif variant == "same-or-previous":
         own = first_rows(sizes)
         labels = [["same" if same else "previous"] for same in is_right[own]]
-        model.weights["locator"] = lesson.learner("locator").classifier(features, select(atoms, own), labels)
+        model.weights["locator"] = data.learner("locator").classifier(features, select(atoms, own), labels)
     elif reachable.any():
         rows = np.flatnonzero(reachable[owner])
         names = TWO_TAGS if variant == "two-tags" else THREE_TAGS
         tags = np.where(is_right, ARG1_YES, np.where(atoms["sentence"] < target, NONE_YES, len(names) - 1))
-        model.weights["locator"] = lesson.learner("locator", batch_size=4).sequences(
+        model.weights["locator"] = data.learner("locator", batch_size=4).sequences(
             features,
             names,
             select(atoms, rows),

@@ -9,7 +9,7 @@ from ...linear.arrays import Array
 from ...linear.hashing import Atoms, templates
 from ..draft import Draft
 from ..features.atoms import COUNT, bag, connective_atoms
-from ..model import NONE, Lesson, Model
+from ..model import NONE, Model, TrainingSet
 from ..syntax.view import View
 from . import connective_matcher
 from .connective_matcher import as_ranges
@@ -64,19 +64,19 @@ def predict(model: Model, view: View, candidates: Array) -> list[Draft]:
     return sorted(drafts, key=lambda draft: draft.connective)
 
 
-def train(lesson: Lesson) -> None:
-    model = lesson.model
-    candidates = connective_matcher.predict(model, lesson.view.words)
-    candidates = candidates[:, lesson.included[candidates[0]]]
-    types = {draft.connective: draft.type for draft in lesson.gold if draft.connective}
+def train(data: TrainingSet) -> None:
+    model = data.model
+    candidates = connective_matcher.predict(model, data.view.words)
+    candidates = candidates[:, data.included[candidates[0]]]
+    types = {draft.connective: draft.type for draft in data.gold if draft.connective}
     found = as_ranges(candidates)
-    lesson.skip("connectives that the dictionary cannot match", len(types.keys() - set(found)))
+    data.skip("connectives that the dictionary cannot match", len(types.keys() - set(found)))
     if found:
         features = TABLE_2 + (MORE_FEATURES if model.settings.features == "full" else ())
-        model.weights["connective"] = lesson.learner(
+        model.weights["connective"] = data.learner(
             "connective", l2=0.2, epochs=4, batch_size=32, rate=0.13
         ).classifier(
-            features, _atoms(model, lesson.view, candidates), [[types.get(ranges, NONE)] for ranges in found]
+            features, _atoms(model, data.view, candidates), [[types.get(ranges, NONE)] for ranges in found]
         )
 
 

@@ -9,13 +9,12 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from ...lang.en.conll16_connectives import ENGLISH_CONNECTIVES
-from ...lang.en.wordlists import SENTENCE_ENDS
 from ...linear.arrays import Array, columns, find, next_true
 from ...linear.hashing import hash_text
 from ...records import GAP
 from ..draft import Draft, Ranges
 from ..model import Model
-from ..syntax.spelling import Names, normal_form
+from ..syntax.spelling import normal_form
 from ..syntax.words import Words
 
 LONGEST_PHRASE = 6
@@ -23,7 +22,6 @@ LONGEST_PHRASE = 6
 _PAIR_REACH = 60
 _MULTIPLIERS = np.array([pow(0x9E3779B1, n, 2**32) for n in range(LONGEST_PHRASE)], dtype=np.uint32)
 _PAIR_MULTIPLIER = np.uint32(0x85EBCA6B)
-_SENTENCE_ENDS = Names(SENTENCE_ENDS)
 
 
 def as_spans(connectives: Sequence[Ranges]) -> Array:
@@ -94,7 +92,7 @@ class Dictionary:
         possible = [pair for pair in self._pairs if present.issuperset(pair)]
         if not possible:
             return []
-        stop, pairs = next_true(_SENTENCE_ENDS.holds(words.word) | words.paragraph_start), []
+        stop, pairs = next_true(words.classes.sentence_ends.holds(words.word) | words.paragraph_start), []
         for first_key, second_key in possible:
             first, second = pieces[:2, pieces[2] == first_key], pieces[:2, pieces[2] == second_key]
             partner = second.take(second[0].searchsorted(first[1], side="right"), axis=1, mode="clip")
@@ -104,7 +102,7 @@ class Dictionary:
 
 
 def dictionary(model: Model) -> Dictionary:
-    return model.compiled("dictionary", Dictionary)
+    return model.compiled(Dictionary, model.tables["dictionary"])
 
 
 def predict(model: Model, words: Words) -> Array:

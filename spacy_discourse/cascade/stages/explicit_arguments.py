@@ -6,7 +6,7 @@ with nothing to connect is dropped.
 
 from ..arguments import refining
 from ..draft import Draft
-from ..model import Lesson, Model
+from ..model import Model, TrainingSet
 from ..syntax.view import View
 
 
@@ -18,8 +18,8 @@ def predict(model: Model, view: View, drafts: list[Draft]) -> list[Draft]:
     return [draft for draft in drafts if not draft.connective or (draft.arg1 and draft.arg2)]
 
 
-def train(lesson: Lesson) -> None:
-    if lesson.model.settings.arguments == "units":
-        refining.train_units(lesson)
+def train(data: TrainingSet) -> None:
+    if data.model.settings.arguments == "units":
+        refining.train_units(data)
     else:
-        refining.train_words(lesson, [draft for draft in lesson.gold if draft.connective], "previous")
+        refining.train_words(data, [draft for draft in data.gold if draft.connective], "previous")

@@ -9,7 +9,7 @@ from ...linear.hashing import Atoms, templates
 from ..confidence import calibrate
 from ..draft import Draft, longest_pieces
 from ..features.atoms import bag, connective_atoms, pairs, span_atoms, topic_words
-from ..model import Lesson, Model
+from ..model import Model, TrainingSet
 from ..sense_choice import best_senses
 from ..syntax.view import View
 from .connective_matcher import as_spans
@@ -43,17 +43,17 @@ def predict(model: Model, view: View, drafts: list[Draft]) -> list[Draft]:
     return drafts
 
 
-def train(lesson: Lesson) -> None:
-    model = lesson.model
-    gold = [draft for draft in lesson.gold if draft.connective and draft.senses]
+def train(data: TrainingSet) -> None:
+    model = data.model
+    gold = [draft for draft in data.gold if draft.connective and draft.senses]
     if gold:
         features = PAPER_FEATURES + (MORE_FEATURES if model.settings.features == "full" else ())
         is_perceptron = model.settings.sense_learner == "perceptron"
-        learner = lesson.learner(
+        learner = data.learner(
             "explicit_sense", perceptron=is_perceptron, epochs=6, rate=0.2, damping=0.3, l2=3.0
         )
         model.weights["explicit_sense"] = learner.classifier(
-            features, _atoms(model, lesson.view, gold), [draft.senses for draft in gold]
+            features, _atoms(model, data.view, gold), [draft.senses for draft in gold]
         )
 
 

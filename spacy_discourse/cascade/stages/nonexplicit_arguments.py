@@ -6,7 +6,7 @@ Reads their rough arguments. Writes the refined ones, and the calibrated `score`
 from ..arguments import refining
 from ..confidence import calibrate
 from ..draft import Draft
-from ..model import Lesson, Model
+from ..model import Model, TrainingSet
 from ..syntax.view import View
 
 
@@ -17,8 +17,8 @@ def predict(model: Model, view: View, drafts: list[Draft]) -> list[Draft]:
     return [draft for draft in drafts if draft.connective or (draft.arg1 and draft.arg2)]
 
 
-def train(lesson: Lesson) -> None:
+def train(data: TrainingSet) -> None:
     """With clause units, the explicit stage's rankers have learned from these relations too."""
-    if lesson.model.settings.arguments == "words":
-        gold = [draft for draft in lesson.gold if not draft.connective and draft.type != "EntRel"]
-        refining.train_words(lesson, gold, "nonexplicit")
+    if data.model.settings.arguments == "words":
+        gold = [draft for draft in data.gold if not draft.connective and draft.type != "EntRel"]
+        refining.train_words(data, gold, "nonexplicit")

@@ -13,7 +13,7 @@ from ...linear.arrays import Array
 from ..arguments.refining import sentences_of
 from ..draft import Draft, longest_pieces
 from ..features.pair_features import BETWEEN, WITHIN, between_atoms, features, within_atoms
-from ..model import NONE, Lesson, Model, select
+from ..model import NONE, Model, TrainingSet, select
 from ..sense_choice import best_senses
 from ..syntax.view import View
 
@@ -57,10 +57,10 @@ def classify(model: Model, view: View, drafts: list[Draft], related: list[Draft]
                 draft.type, draft.senses, draft.score = type, (sense,), chance
 
 
-def train(lesson: Lesson, explicit: list[Draft]) -> None:
+def train(data: TrainingSet, explicit: list[Draft]) -> None:
     """`explicit` are the relations that the earlier stages find in text that they have not seen."""
-    model, view = lesson.model, lesson.view
-    gold = [draft for draft in lesson.gold if not draft.connective and draft.senses]
+    model, view = data.model, data.view
+    gold = [draft for draft in data.gold if not draft.connective and draft.senses]
     labels: dict[tuple[str, int], list[str]] = {}
     for draft, (first, second) in zip(gold, sentences_of(view, gold).T.tolist(), strict=True):
         place = (WITHIN if first == second else BETWEEN, int(view.words.next_word[draft.anchor]))
@@ -68,18 +68,18 @@ def train(lesson: Lesson, explicit: list[Draft]) -> None:
             labels.setdefault(place, []).extend(f"{draft.type}:{sense}" for sense in draft.senses)
     covered = 0
     for name, spans in _proposals(model, view, explicit).items():
-        spans = spans[:, lesson.included[spans[2]]]
+        spans = spans[:, data.included[spans[2]]]
         right = [labels.get((name, anchor), [NONE]) for anchor in view.words.next_word[spans[2]].tolist()]
         is_related = np.array([senses != [NONE] for senses in right], dtype=bool)
         covered += is_related.sum()
         if is_related.any():
             rows = np.flatnonzero(is_related | (model.settings.none_class or name == WITHIN))
             atoms = select(_ATOMS[name](model, view, spans, explicit), rows)
-            learner = lesson.learner(name, l2=2.0, prune=0.03)
+            learner = data.learner(name, l2=2.0, prune=0.03)
             model.weights[name] = learner.classifier(
                 features(name, model.settings), atoms, [right[row] for row in rows]
             )
-    lesson.skip("non-explicit relations that are not among the pairs proposed", len(gold) - covered)
+    data.skip("non-explicit relations that are not among the pairs proposed", len(gold) - covered)
 
 
 def _decide(

@@ -6,13 +6,12 @@ the left, except for opening quotes and brackets.
 
 import numpy as np
 
-from ...lang.en.wordlists import SENTENCE_ENDS
 from ...linear.arrays import Array, Buckets, last_true
 from ...linear.hashing import Atoms, combine, templates
 from .grammar import Grammar
 from .spelling import Names
 from .tagger import shifted
-from .tree import Tree
+from .tree import HeadTree
 from .words import Words
 
 INSIDE, UNIT, SENTENCE = "inside", "unit", "sentence"
@@ -41,10 +40,9 @@ FEATURES = templates("""
 """)
 
 _SIZE = Buckets(1, 2, 3, 4, 6, 9, 15)
-_SENTENCE_ENDS = Names(SENTENCE_ENDS)
 
 
-def boundary_atoms(words: Words, tree: Tree, grammar: Grammar, given: Array) -> Atoms:
+def boundary_atoms(words: Words, tree: HeadTree, grammar: Grammar, given: Array) -> Atoms:
     """Atoms for the gap before each word. `given` marks the sentence starts that the parser found."""
     at = np.flatnonzero(words.is_word)
     last = words.last_word.take(at - 1)
@@ -120,7 +118,9 @@ def word_starts(words: Words, starts: Array) -> Array:
 
 def punctuated_sentences(words: Words) -> Array:
     """For corpora that do not mark sentences: the first word after a full stop, unless in lower case."""
-    return word_starts(words, shifted(_SENTENCE_ENDS.holds(words.word), -1)) & ~Names("x").holds(words.shape)
+    return word_starts(words, shifted(words.classes.sentence_ends.holds(words.word), -1)) & ~Names("x").holds(
+        words.shape
+    )
 
 
 def with_forced_starts(words: Words, first_words: Array) -> Array:

@@ -1,18 +1,18 @@
-"""A Tree from constituents, by finding each phrase's head."""
+"""A `HeadTree` from constituents, by finding each phrase's head."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ...lang.en.wordlists import VERB_TAGS
 from ...linear.arrays import Array
 from ...linear.hashing import hash_text
 from .benepar import Constituents
-from .tree import Tree
+from .tree import HeadTree
 from .words import Words
 
-_VERBS, _NOUNS = set(VERB_TAGS.split()), {"NN", "NNS", "NNP", "NNPS", "PRP", "CD"}
+_VERBS = {"VB", "VBD", "VBG", "VBN", "VBP", "VBZ", "MD", "AUX", "VERB"}
+_NOUNS = {"NN", "NNS", "NNP", "NNPS", "PRP", "CD"}
 _CLAUSES = {"S", "SQ", "SINV", "SBARQ"}
 # A phrase's head is its first child in the first set that it has one in; failing that, its first word.
 _HEAD_CHOICES = {
@@ -32,7 +32,7 @@ class _Node(NamedTuple):
     spine: str
 
 
-class BracketTree(Tree):
+class BracketTree(HeadTree):
     """Labels look like "SBAR S VP<VP": the phrases that a word heads, and the phrase above them."""
 
     def __init__(self, words: Words, tag: Array, trees: Sequence[Constituents]) -> None:

@@ -4,13 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ...lang.en.wordlists import FINITE_TAGS, SUBJECT_LABELS, VERB_TAGS
 from ...linear.arrays import Array, last_true, next_true
-from .spelling import KINDS, Names
-from .tree import Tree
+from .tree import HeadTree
 from .words import Words
-
-_VERBS, _FINITE, _SUBJECTS = Names(VERB_TAGS), Names(FINITE_TAGS), Names(SUBJECT_LABELS)
 
 
 class Marks:
@@ -38,16 +34,18 @@ class Marks:
 
 
 class Grammar:
-    def __init__(self, words: Words, tree: Tree) -> None:
-        self.verb = Marks(_VERBS.holds(tree.tag), words)
-        self.finite = Marks(_FINITE.holds(tree.tag), words)
-        self.subject = Marks(_SUBJECTS.holds(tree.label), words)
+    def __init__(self, words: Words, tree: HeadTree) -> None:
+        self.verb = Marks(words.classes.verbs.holds(tree.tag), words)
+        self.finite = Marks(words.classes.finite.holds(tree.tag), words)
+        self.subject = Marks(words.classes.subjects.holds(tree.label), words)
         self.punctuation = Marks(~words.is_word, words)
         self._words = words
         self._kinds: dict[str, Marks] = {}
 
     def kind(self, name: str) -> Marks:
-        """The words of one class of `wordlists.WORD_CLASSES`."""
+        """The words of one class of the word lists."""
         if name not in self._kinds:
-            self._kinds[name] = Marks(self._words.kind == np.uint32(KINDS[name]), self._words)
+            self._kinds[name] = Marks(
+                self._words.kind == np.uint32(self._words.classes.kinds[name]), self._words
+            )
         return self._kinds[name]

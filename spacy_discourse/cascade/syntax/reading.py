@@ -6,13 +6,13 @@ import numpy as np
 
 from ...linear.arrays import Array, find, softmax
 from ...linear.hashing import Atoms, hash_text
-from ...linear.weights import Weights
+from ...linear.weights import LinearWeights
 from ..model import Model
 from . import boundaries, tagger
 from .benepar import read_trees
 from .brackets import BracketTree
 from .grammar import Grammar
-from .tree import Tree
+from .tree import HeadTree
 from .view import View
 from .words import Words
 
@@ -20,7 +20,9 @@ from .words import Words
 SYNTAXES = ("dependency", "ud", "benepar", "none")
 
 
-def read_view(model: Model, words: Words, spare_tagger: Callable[[], Weights | None] = lambda: None) -> View:
+def read_view(
+    model: Model, words: Words, spare_tagger: Callable[[], LinearWeights | None] = lambda: None
+) -> View:
     """`spare_tagger` serves Docs that have a parse but no tags."""
     if model.syntax == "none":
         tag = predict_tags(model.weights.get("tags"), words)
@@ -35,14 +37,14 @@ def read_view(model: Model, words: Words, spare_tagger: Callable[[], Weights | N
     return syntax.view(boundary_chances(model.weights.get("boundaries"), syntax.boundary_atoms()))
 
 
-def predict_tags(weights: Weights | None, words: Words) -> Array:
+def predict_tags(weights: LinearWeights | None, words: Words) -> Array:
     """Without a tagger, a word's class or else its ending stands in for its tag."""
     if weights is None:
         return np.where(words.kind != 0, words.kind, words.ending)
     return tagger.best_labels(weights, tagger.tag_atoms(words), words)
 
 
-def boundary_chances(weights: Weights | None, atoms: Atoms) -> Array:
+def boundary_chances(weights: LinearWeights | None, atoms: Atoms) -> Array:
     """(2, words): the chance that a sentence starts at each word, and that a sentence or unit does."""
     chances = np.zeros((2, len(atoms["word"])))
     if weights:
@@ -57,16 +59,16 @@ class Syntax:
     def __init__(self, model: Model, words: Words, tag: Array, guessed_label: Array | None = None) -> None:
         self._words = words
         given = words.given_sentence_start
-        self.tree: Tree
+        self.tree: HeadTree
         if guessed_label is not None:
-            self.tree = Tree(
+            self.tree = HeadTree(
                 tag, guessed_label, np.arange(words.size), words.is_word, _usual_depth(model, guessed_label)
             )
         elif model.syntax == "benepar":
             self.tree = trees = BracketTree(words, tag, [read_trees(doc) or [] for doc in words.docs])
             given = trees.sentence_start | (given & ~trees.is_parsed)
         else:
-            self.tree = Tree(tag, words.given_label, words.given_head, words.is_word)
+            self.tree = HeadTree(tag, words.given_label, words.given_head, words.is_word)
         self._grammar = Grammar(words, self.tree)
         self._given = boundaries.word_starts(words, given)
         # A parser's sentences are evidence to weigh. Those that a user or a tree has set are final.
@@ -89,7 +91,7 @@ class Syntax:
 
 def _usual_depth(model: Model, label: Array) -> Array:
     """With no tree, a word lies as deep as words of its role did in the training corpus."""
-    roles, depths = model.compiled("role_depths", _depth_arrays)
+    roles, depths = model.compiled(_depth_arrays, model.tables["role_depths"])
     return depths.take(find(roles, label))
 
 

@@ -1,22 +1,20 @@
 """What the spelling of a word tells, worked out once for each distinct word."""
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import IntFlag
 from functools import lru_cache
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 
-from ...lang.en.wordlists import FUNCTION_CLASSES, WORD_CLASSES
 from ...linear.arrays import Array
 from ...linear.hashing import hash_text
 from ...text import INVISIBLE, STRAIGHT_QUOTES
 
 COLUMNS = ("word", "suffix", "ending", "stem", "shape", "caseless_shape", "kind", "flags")
-KINDS = {name: number for number, name in enumerate((*WORD_CLASSES, "number", "punctuation"), 1)}
 
-_KIND_OF_WORD = {word: KINDS[name] for name, words in WORD_CLASSES.items() for word in words.split()}
 _PLAIN = STRAIGHT_QUOTES | dict.fromkeys(map(ord, INVISIBLE))
 _ROW = struct.Struct(f"={len(COLUMNS)}I")
 _LONGEST_CLITIC = 3
@@ -44,32 +42,43 @@ def normal_form(text: str) -> str:
     return text.translate(_PLAIN).lower()
 
 
-def look_up(texts: Sequence[str]) -> Array:
-    """(COLUMNS, words) attributes."""
-    rows = np.frombuffer(b"".join(map(_attributes, texts)), dtype=np.uint32)
-    return np.ascontiguousarray(rows.reshape(len(texts), len(COLUMNS)).T)
+class WordClasses:
+    """Reads words and labels by one model's word lists, which are laid out as `wordlists.WORD_LISTS`."""
 
+    def __init__(self, lists: Mapping[str, Any]) -> None:
+        classes = lists["function_words"] | lists["content_words"]
+        self.kinds = {name: number for number, name in enumerate((*classes, "number", "punctuation"), 1)}
+        self.finite, self.verbs = Names(lists["finite_tags"]), Names(lists["verb_tags"])
+        self.subjects, self.sentence_ends = Names(lists["subject_labels"]), Names(lists["sentence_ends"])
+        self._kind_of = {word: self.kinds[name] for name, words in classes.items() for word in words.split()}
+        self._function_kinds = len(lists["function_words"])
+        self._row = lru_cache(maxsize=100_000)(self._attributes)
 
-@lru_cache(maxsize=100_000)
-def _attributes(text: str) -> bytes:
-    plain = text if text.isascii() else text.translate(_PLAIN)
-    word, shape = plain.lower(), _shape(plain)
-    caseless = shape.lower()
-    is_word = "x" in caseless or "9" in shape
-    kind = _KIND_OF_WORD.get(word, 0 if "x" in caseless else KINDS["number" if is_word else "punctuation"])
-    is_topical = is_word and not 0 < kind <= len(FUNCTION_CLASSES)
-    is_odd = len(plain) != len(text) or (plain != text and len(text) > _LONGEST_CLITIC)
-    flags = (not plain.strip()) + 2 * is_word + 4 * (word != plain) + 8 * ("x" in shape) + 16 * is_odd
-    return _ROW.pack(
-        hash_text(word),
-        hash_text(word[-3:]),
-        hash_text(word[-2:]),
-        hash_text(word[:5]) if is_topical else 0,
-        hash_text(shape),
-        hash_text(f"caseless {caseless.replace('xx', 'x')}"),
-        kind,
-        flags,
-    )
+    def look_up(self, texts: Sequence[str]) -> Array:
+        """(COLUMNS, words) attributes."""
+        rows = np.frombuffer(b"".join(map(self._row, texts)), dtype=np.uint32)
+        return np.ascontiguousarray(rows.reshape(len(texts), len(COLUMNS)).T)
+
+    def _attributes(self, text: str) -> bytes:
+        plain = text if text.isascii() else text.translate(_PLAIN)
+        word, shape = plain.lower(), _shape(plain)
+        caseless = shape.lower()
+        is_word = "x" in caseless or "9" in shape
+        unlisted = 0 if "x" in caseless else self.kinds["number" if is_word else "punctuation"]
+        kind = self._kind_of.get(word, unlisted)
+        is_topical = is_word and not 0 < kind <= self._function_kinds
+        is_odd = len(plain) != len(text) or (plain != text and len(text) > _LONGEST_CLITIC)
+        flags = (not plain.strip()) + 2 * is_word + 4 * (word != plain) + 8 * ("x" in shape) + 16 * is_odd
+        return _ROW.pack(
+            hash_text(word),
+            hash_text(word[-3:]),
+            hash_text(word[-2:]),
+            hash_text(word[:5]) if is_topical else 0,
+            hash_text(shape),
+            hash_text(f"caseless {caseless.replace('xx', 'x')}"),
+            kind,
+            flags,
+        )
 
 
 def _shape(text: str) -> str:

@@ -5,10 +5,9 @@ Each word is labelled on its own from a window, which needs no decoding and so c
 
 import numpy as np
 
-from ...lang.en.wordlists import VERB_TAGS
 from ...linear.arrays import Array, Buckets, last_true, next_true
 from ...linear.hashing import Atoms, hash_text, templates
-from ...linear.weights import Weights
+from ...linear.weights import LinearWeights
 from .spelling import Names
 from .words import Words
 
@@ -24,7 +23,6 @@ ROLE_FEATURES = templates("""
     tag last_verb_tag last_verb_distance, tag last_verb, tag opener tag-1, tag opener last_verb_tag
 """)
 
-_VERBS = Names(VERB_TAGS)
 _CLAUSE_OPENERS = Names("CC IN WDT WP WRB TO . , : CCONJ SCONJ")
 _DISTANCE = Buckets(1, 2, 3, 4, 6, 9, 15)
 
@@ -41,7 +39,7 @@ def tag_atoms(words: Words) -> Atoms:
 
 
 def role_atoms(words: Words, tag: Array) -> Atoms:
-    own, is_stop = np.arange(words.size), _VERBS.holds(tag) | ~words.is_token
+    own, is_stop = np.arange(words.size), words.classes.verbs.holds(tag) | ~words.is_token
     last_verb, next_verb = shifted(last_true(is_stop), -1), shifted(next_true(is_stop), 1)
     opener = shifted(last_true(_CLAUSE_OPENERS.holds(tag) | ~words.is_token), -1)
     return {
@@ -56,7 +54,7 @@ def role_atoms(words: Words, tag: Array) -> Atoms:
     }
 
 
-def best_labels(weights: Weights, atoms: Atoms, words: Words) -> Array:
+def best_labels(weights: LinearWeights, atoms: Atoms, words: Words) -> Array:
     """The hash of each position's best label."""
     hashes = np.array([hash_text(label) for label in weights.labels], dtype=np.uint32)
     return hashes.take(weights.scores(atoms).argmax(axis=1)) * words.is_token

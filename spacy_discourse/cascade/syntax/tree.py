@@ -11,7 +11,7 @@ from ...linear.hashing import combine
 _MOST_DOUBLINGS = 10
 
 
-class Tree:
+class HeadTree:
     """Every array has a value for each position.
 
     head         a root is its own head

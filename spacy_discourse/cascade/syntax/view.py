@@ -8,8 +8,8 @@ from ...linear.arrays import Array, running_total
 from ...linear.hashing import combine, hash_text
 from .boundaries import segment_starts, with_forced_starts
 from .grammar import Grammar
-from .spelling import KINDS, Names
-from .tree import Tree
+from .spelling import Names
+from .tree import HeadTree
 from .words import Words
 
 # The units start at every word with this chance of starting one. It is low, because the stages
@@ -39,7 +39,7 @@ class View:
     def __init__(
         self,
         words: Words,
-        tree: Tree,
+        tree: HeadTree,
         grammar: Grammar,
         first_words: Array,
         sentence_chance: Array,
@@ -101,7 +101,7 @@ class View:
     def rate_nearby(self, kinds: tuple[str, ...], positions: Array, reach: int = 150) -> Array:
         """Words of some classes per hundred, around each position and within its Doc."""
         if kinds not in self._kind_totals:
-            is_counted = np.array([kind in kinds for kind in ("", *KINDS)])
+            is_counted = np.array([kind in kinds for kind in ("", *self.words.classes.kinds)])
             self._kind_totals[kinds] = running_total(is_counted.take(self.words.kind))
         total, gaps = self._kind_totals[kinds], np.flatnonzero(~self.words.is_token)
         after = gaps.searchsorted(positions).clip(1, len(gaps) - 1)
@@ -119,7 +119,7 @@ class View:
     def _heads(self) -> Array:
         words = self.words
         # At one depth a verb beats other words. A conjunction hangs beside its clause, and never heads it.
-        is_minor = ~words.is_word | (words.kind == KINDS["coordinator"])
+        is_minor = ~words.is_word | (words.kind == words.classes.kinds["coordinator"])
         rank = 2 * self.tree.depth + ~self.grammar.verb.holds + 10_000 * is_minor
         keys = np.minimum.reduceat(rank * words.size + np.arange(words.size), self.units.edges[:-1])
         heads = np.zeros((self.units.count + 1, _REACH + 1), dtype=np.int64)

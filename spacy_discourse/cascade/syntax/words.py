@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 from ...linear.arrays import Array, first_rows, last_true, next_true, running_total
 from ...linear.hashing import hash_text
 from ...text import clean, paragraph_breaks
-from .spelling import COLUMNS, Flag, look_up
+from .spelling import COLUMNS, Flag, WordClasses
 
 Tokenizer = Callable[[str], Doc]
 # Empty positions before and after each Doc, so that a window never reaches into another.
@@ -24,7 +24,7 @@ class Words:
 
     start, end        characters, counted through the batch; Doc `d` begins at `origins[d]`
     doc               the Doc's number in the batch
-    word … kind       see `lexicon`
+    word … kind       see `spelling`
     is_token          not padding
     is_word           has a letter or a digit
     glued             no space before it
@@ -32,10 +32,16 @@ class Words:
     given_*           the pipeline's tags, labels, heads and sentence starts
     """
 
-    def __init__(self, docs: Sequence[Doc], paragraphs: str = "auto", tokenizer: Tokenizer | None = None):
+    def __init__(
+        self,
+        docs: Sequence[Doc],
+        classes: WordClasses,
+        paragraphs: str = "auto",
+        tokenizer: Tokenizer | None = None,
+    ):
         """With a tokenizer, a bare Doc that odd characters have split wrongly is read from its clean text."""
-        self.docs = docs
-        tokens = _Tokens(docs, paragraphs)
+        self.docs, self.classes = docs, classes
+        tokens = _Tokens(docs, classes, paragraphs)
         if tokenizer and (odd := [n for n in tokens.odd_docs() if _is_bare(docs[n])]):
             tokens = tokens.retokenized(odd, tokenizer)
         self.texts, self.origins = tokens.texts, tokens.origins
@@ -137,8 +143,8 @@ def plain_label(label: str) -> str:
 class _Tokens:
     """spaCy's tokens, whitespace among them."""
 
-    def __init__(self, docs: Sequence[Doc], paragraphs: str) -> None:
-        self._docs, self._paragraphs = docs, paragraphs
+    def __init__(self, docs: Sequence[Doc], classes: WordClasses, paragraphs: str) -> None:
+        self._docs, self._classes, self._paragraphs = docs, classes, paragraphs
         counts = np.array([len(doc) for doc in docs])
         table = np.concatenate([doc.to_array([*_ATTRIBUTES]).reshape(-1, len(_ATTRIBUTES)) for doc in docs]).T
         self.tags, self.labels = table[1:3]
@@ -148,7 +154,7 @@ class _Tokens:
         self.sentence_starts = sentence_starts == 1
         distinct, self.entry = np.unique(table[0], return_inverse=True)
         strings = _strings(docs, distinct)
-        self.lexicon = look_up(strings)
+        self.lexicon = classes.look_up(strings)
         self._flags = self.lexicon[-1].take(self.entry)
         # Many times faster than `doc.text`, which makes an object of every token.
         pieces = np.array(strings + [f"{string} " for string in strings], dtype=object)
@@ -164,7 +170,7 @@ class _Tokens:
     def retokenized(self, numbers: Sequence[int], tokenizer: Tokenizer) -> "_Tokens":
         cleaned = {number: clean(self.texts[number], self._paragraphs) for number in numbers}
         docs = [tokenizer(cleaned[n].text) if n in cleaned else doc for n, doc in enumerate(self._docs)]
-        tokens = _Tokens(docs, self._paragraphs)
+        tokens = _Tokens(docs, self._classes, self._paragraphs)
         start, end = (edge - tokens.origins[tokens.doc] for edge in (tokens.start, tokens.end))
         for number, text in cleaned.items():
             rows, shifts = tokens.doc == number, np.array(text.shifts)

@@ -11,9 +11,9 @@ from ...document import Document
 from ...errors import DiscourseError
 from ...relation import get_records
 from ...scoring.summary import judge, true_relations
-from ..chain import find_relations
+from ..parser import find_relations
 from ..runner import Runner
-from ..settings import Settings
+from ..settings import CascadeSettings
 from ..storage import Bundle
 from ..syntax.benepar import read_trees
 from ..syntax.syntax_choice import choose_syntax
@@ -45,7 +45,12 @@ class ExamplePool:
     """
 
     def __init__(
-        self, start: Bundle | Settings, syntax: str, language: str, paragraphs: str, annotate: Annotate = iter
+        self,
+        start: Bundle | CascadeSettings,
+        syntax: str,
+        language: str,
+        paragraphs: str,
+        annotate: Annotate = iter,
     ) -> None:
         self._start, self._syntax, self._language, self._paragraphs = start, syntax, language, paragraphs
         self._annotate = annotate

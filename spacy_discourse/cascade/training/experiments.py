@@ -12,11 +12,11 @@ from ...document import Document
 from ...scoring.summary import Measure, normalize, summarize
 from ...tables import Cell, Table, percent
 from ..arguments.refining import sentences_of
-from ..chain import find_relations
 from ..draft import Draft, to_records
 from ..given_arguments import set_senses
 from ..model import Model
-from ..settings import CHOICES, Settings
+from ..parser import find_relations
+from ..settings import CHOICES, CascadeSettings
 from ..stages import (
     arg1_locator,
     connective_classifier,
@@ -40,7 +40,7 @@ class Setup:
     dev: Sequence[Document]
     nlp: Language
     syntax: str
-    settings: Settings
+    settings: CascadeSettings
     gold_tokens: bool = False
 
 
@@ -53,7 +53,7 @@ class Trial:
         )
         self.training = Training(train, setup.train, setup.syntax, setup.settings, setup.nlp.lang or "xx")
         self.model = self.training.run(show_progress=True)
-        self.view = read_view(self.model, Words(dev))
+        self.view = read_view(self.model, Words(dev, self.model.classes))
         self.gold = gold_drafts(self.view.words, setup.dev, setup.settings, Counter())
         self._dev = setup.dev
 

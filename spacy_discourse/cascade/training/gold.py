@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 from ...document import Document
 from ..draft import Draft, to_drafts
-from ..settings import Settings
+from ..settings import CascadeSettings
 from ..syntax.words import Words
 
 
 def gold_drafts(
-    words: Words, corpus: Sequence[Document], settings: Settings, skipped: Counter[str]
+    words: Words, corpus: Sequence[Document], settings: CascadeSettings, skipped: Counter[str]
 ) -> list[Draft]:
     """The relations that the cascade can represent. The others are counted in `skipped`."""
     gold = []
@@ -26,7 +26,7 @@ def gold_drafts(
     return gold
 
 
-def _flaw(words: Words, draft: Draft, settings: Settings) -> str | None:
+def _flaw(words: Words, draft: Draft, settings: CascadeSettings) -> str | None:
     count = words.words_before
     if draft.type == "NoRel" or draft.senses == ("NoRel",):
         return "NoRel marks"

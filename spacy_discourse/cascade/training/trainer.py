@@ -11,14 +11,15 @@ from tqdm import tqdm
 
 from ...document import Document
 from ...errors import DiscourseError
+from ...lang.en.wordlists import WORD_LISTS
 from ...linear.arrays import Array
 from ...scoring.summary import judge
 from .. import confidence
 from ..arguments import paired, trimming
-from ..chain import find_explicit, find_nonexplicit
 from ..draft import Draft, to_records
-from ..model import Lesson, Model
-from ..settings import Settings
+from ..model import Model, TrainingSet
+from ..parser import find_explicit, find_nonexplicit
+from ..settings import CascadeSettings
 from ..stages import (
     arg1_locator,
     connective_classifier,
@@ -42,20 +43,23 @@ class Training:
         docs: Sequence[Doc],
         corpus: Sequence[Document],
         syntax: str,
-        settings: Settings,
+        settings: CascadeSettings,
         language: str,
         prior: Model | None = None,
         paragraphs: str = "auto",
     ) -> None:
         self._corpus, self._prior = corpus, prior
-        self._words = Words(docs, paragraphs)
+        self.model = Model(syntax, settings, tables={"word_lists": WORD_LISTS})
+        if prior:
+            self.model = Model(syntax, settings, dict(prior.weights), prior.tables.copy())
+        self._words = Words(docs, self.model.classes, paragraphs)
         self._folds = folds(self._words)
         # How many relations some stage could not learn from, by reason.
         self.skipped = Counter[str]()
         self._gold = gold_drafts(self._words, corpus, settings, self.skipped)
         if not self._gold:
             raise DiscourseError("the training data has no gold discourse relations to learn from")
-        self.model = self._untrained(syntax, settings, language)
+        self._learn_tables(language)
 
     def run(self, show_progress: bool = False) -> Model:
         model = self.model
@@ -76,32 +80,31 @@ class Training:
             model.tables["calibration"] = self._prior.tables.get("calibration", {})
         return model
 
-    def variant(self, train: Callable[[Lesson], None], **settings: Any) -> Model:
+    def variant(self, train: Callable[[TrainingSet], None], **settings: Any) -> Model:
         """After `run`: the model with other settings, and with the stages that they bear on trained again."""
         model = replace(
             self.model, settings=replace(self.model.settings, **settings), weights=dict(self.model.weights)
         )
-        train(self._lesson(model, self._words.is_token, Counter()))
+        train(self._training_set(model, self._words.is_token, Counter()))
         return model
 
-    def train_nonexplicit(self, lesson: Lesson) -> None:
-        nonexplicit_sense.train(lesson, self._explicit)
-        nonexplicit_arguments.train(lesson)
+    def train_nonexplicit(self, data: TrainingSet) -> None:
+        nonexplicit_sense.train(data, self._explicit)
+        nonexplicit_arguments.train(data)
 
     def _find_others(self, model: Model) -> list[Draft]:
         return [
             draft for draft in find_nonexplicit(model, self._view, self._explicit) if not draft.connective
         ]
 
-    def _untrained(self, syntax: str, settings: Settings, language: str) -> Model:
-        model, words, prior = Model(syntax, settings), self._words, self._prior
+    def _learn_tables(self, language: str) -> None:
+        model, words, prior = self.model, self._words, self._prior
         entries = connective_matcher.learn_entries(words, self._gold, language)
         types = {draft.type for draft in self._gold}
         labels = {plain_label(token.dep_) for doc in words.docs for token in doc} - {""}
         openers = paired.learn_arg2_openers(words, self._gold, entries)
         if prior:
             openers = sorted({*openers, *prior.tables["arg2_openers"]})
-            model.weights, model.tables = dict(prior.weights), dict(prior.tables)
             model.tables.pop("calibration", None)
             entries |= prior.tables["dictionary"]
             types.update(prior.tables["types"])
@@ -109,35 +112,34 @@ class Training:
         model.tables |= {
             "dictionary": entries,
             "types": sorted(types),
-            "labels": sorted(labels) if syntax in ("dependency", "ud") else [],
+            "labels": sorted(labels) if model.syntax in ("dependency", "ud") else [],
             "connective_inside": trimming.types_with_connective_inside(self._gold),
             "arg2_openers": openers,
             "has_tags": bool(words.given_tag.any()),
         }
-        if settings.features == "paper" and "clusters" not in model.tables:
-            model.tables["clusters"] = [row.tolist() for row in induce_clusters(words, settings.seed)]
-        return model
+        if model.settings.features == "paper" and "clusters" not in model.tables:
+            model.tables["clusters"] = [row.tolist() for row in induce_clusters(words, model.settings.seed)]
 
     def _cross_validate(
         self,
         fold_models: list[Model],
-        train: Callable[[Lesson], None],
+        train: Callable[[TrainingSet], None],
         find: Callable[[Model], list[Draft]],
         bar: tqdm,
     ) -> list[Draft]:
         """Train some stages. Return what they find in documents that they were not trained on."""
         found = []
         for model, held_out in zip(fold_models, self._folds, strict=True):
-            train(self._lesson(model, ~held_out, Counter()))
+            train(self._training_set(model, ~held_out, Counter()))
             found += [draft for draft in find(model) if held_out[draft.anchor]]
             bar.update()
-        train(self._lesson(self.model, self._words.is_token, self.skipped))
+        train(self._training_set(self.model, self._words.is_token, self.skipped))
         bar.update()
         return found if fold_models else find(self.model)
 
-    def _lesson(self, model: Model, included: Array, skipped: Counter[str]) -> Lesson:
+    def _training_set(self, model: Model, included: Array, skipped: Counter[str]) -> TrainingSet:
         gold = [draft for draft in self._gold if included[draft.anchor]]
-        return Lesson(model, self._view, gold, included, self._prior, skipped)
+        return TrainingSet(model, self._view, gold, included, self._prior, skipped)
 
     def _curves(self, held_out: list[Draft]) -> dict[str, tuple[float, float]]:
         held_out = sorted(held_out, key=lambda draft: self._words.doc[draft.anchor])
@@ -148,6 +150,6 @@ class Training:
         return confidence.learn_curves(self._view, held_out, list(chain.from_iterable(verdicts)))
 
 
-def _train_explicit(lesson: Lesson) -> None:
+def _train_explicit(data: TrainingSet) -> None:
     for stage in (connective_classifier, arg1_locator, explicit_arguments, explicit_sense):
-        stage.train(lesson)
+        stage.train(data)

@@ -14,12 +14,12 @@ from ...document import Document
 from ...linear.arrays import Array, find
 from ...linear.hashing import Atoms
 from ...linear.learner import Learner
-from ...linear.weights import Weights
+from ...linear.weights import LinearWeights
 from ..draft import Draft
 from ..model import Model, select
 from ..syntax import boundaries, tagger
 from ..syntax.reading import Syntax, boundary_chances, predict_tags
-from ..syntax.tree import Tree
+from ..syntax.tree import HeadTree
 from ..syntax.view import View
 from ..syntax.words import Words, plain_label
 
@@ -73,7 +73,7 @@ class _CrossValidation:
 
     def fit(
         self, name: str, templates: tuple[str, ...], atoms: Atoms, positions: Array, labels: Sequence[str]
-    ) -> Iterator[tuple[Weights | None, Array]]:
+    ) -> Iterator[tuple[LinearWeights | None, Array]]:
         """Add weights to the model. Yield weights that have not seen some rows, with those rows."""
         prior = self._prior.weights.get(name) if self._prior else None
         learner = Learner(
@@ -87,7 +87,7 @@ class _CrossValidation:
         )
         is_labelled = np.array([bool(label) for label in labels], dtype=bool)
 
-        def train(rows: Array) -> Weights | None:
+        def train(rows: Array) -> LinearWeights | None:
             return (
                 learner.classifier(templates, select(atoms, rows), [(labels[row],) for row in rows])
                 if len(rows)
@@ -162,7 +162,7 @@ def _role_depths(corpus: Sequence[Document]) -> dict[str, int]:
         if document.heads and document.deps:
             head = np.array(document.heads)
             for label, depth in zip(
-                document.deps, Tree(head, head, head, head >= 0).depth.tolist(), strict=True
+                document.deps, HeadTree(head, head, head, head >= 0).depth.tolist(), strict=True
             ):
                 depths[plain_label(label)].append(depth)
     return {label: round(4 * mean(seen)) for label, seen in sorted(depths.items())}

@@ -1,6 +1,11 @@
-"""Classes of English words and labels. They only add features: in other languages they match nothing."""
+"""Classes of English words and labels. They only add features: in other languages they match nothing.
 
-WORD_CLASSES = {
+Training stores them with the weights, so editing them changes no trained model. Version-1 weights
+stored none, and use `wordlists_version1.json`, which must never change.
+"""
+
+# The classes that say little about a sentence's topic.
+FUNCTION_WORDS = {
     "participant": "i we you me us my our your",
     "pronoun": "he she it they him her them his its their",
     "demonstrative": "this that these those such there here",
@@ -14,6 +19,8 @@ WORD_CLASSES = {
     "subordinator": "because if while although though unless until since whether so as than once whereas",
     "preposition": "of in on at by for with from to into about over under through between without",
     "filler": "uh um oh yeah yes okay well like mhm hm right",
+}
+CONTENT_WORDS = {
     "time": (
         "then later after before soon now today yesterday ago finally eventually first next year years "
         "day days month months week weeks january february march april june july august september "
@@ -34,10 +41,11 @@ WORD_CLASSES = {
         "problem problems risk decline decrease wrong died death damage unable lack expensive"
     ),
 }
-# The classes above that say little about a sentence's topic.
-FUNCTION_CLASSES = tuple(WORD_CLASSES)[:13]
-
-FINITE_TAGS = "VBD VBP VBZ MD AUX"
-VERB_TAGS = f"{FINITE_TAGS} VB VBG VBN VERB"
-SUBJECT_LABELS = "nsubj nsubjpass csubj expl sb NP<S NP<SQ NP<SINV"
-SENTENCE_ENDS = ". ! ? … ... 。 ！ ？ । ؟"
+WORD_LISTS = {
+    "function_words": FUNCTION_WORDS,
+    "content_words": CONTENT_WORDS,
+    "finite_tags": "VBD VBP VBZ MD AUX",
+    "verb_tags": "VBD VBP VBZ MD AUX VB VBG VBN VERB",
+    "subject_labels": "nsubj nsubjpass csubj expl sb NP<S NP<SQ NP<SINV",
+    "sentence_ends": ". ! ? … ... 。 ！ ？ । ؟",
+}
