@@ -3,6 +3,8 @@
 from pathlib import Path
 
 CORPUS = Path(__file__).parent.parent / "examples" / "corpus"
+# Tiny weights that never change, so that retraining the bundled ones breaks no test of mechanics.
+FROZEN = Path(__file__).parent / "cascade" / "version1" / "default"
 STAGES = [
     f"discourse_{name}"
     for name in (
@@ -24,7 +26,7 @@ STORY = (
 
 
 def with_parser(nlp, **config):
-    nlp.add_pipe("discourse_parser", config=config)
+    nlp.add_pipe("discourse_parser", config={"model": str(FROZEN), **config})
     return nlp
 
 

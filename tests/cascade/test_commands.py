@@ -4,7 +4,7 @@ import json
 
 import pytest
 import spacy
-from cascade_helpers import CORPUS, described, with_parser
+from cascade_helpers import CORPUS, FROZEN, described, with_parser
 from markup import document
 
 from spacy_discourse import read_corpus, write_corpus
@@ -114,7 +114,7 @@ def test_another_language_brings_its_own_connectives_and_senses(tmp_path):
 def test_onward_learns_a_new_connective_and_keeps_the_old(tmp_path):
     gold = document("[1 We stayed in], [c seeing as] [2 it rained].")
     write_corpus([gold], tmp_path / "gold.jsonl", "jsonl")
-    assert run("train", tmp_path / "gold.jsonl", "-o", tmp_path / "model", "--onward", *BLANK) == 0
+    assert run("train", tmp_path / "gold.jsonl", "-o", tmp_path / "model", "--onward", FROZEN, *BLANK) == 0
     nlp = with_parser(spacy.blank("en"), model=str(tmp_path / "model"))
     found = described(nlp(f"{gold.text}\n\nIf it stops, we will go."))
     assert [r[1:3] for r in found if r[2]] == [
@@ -156,6 +156,7 @@ def test_evaluate_writes_tables_a_page_and_its_prediction(tmp_path, capsys):
             "evaluate",
             CORPUS,
             "--details",
+            *("--model", FROZEN),
             "--html",
             tmp_path / "page.html",
             "-o",
@@ -174,7 +175,7 @@ def test_evaluate_writes_tables_a_page_and_its_prediction(tmp_path, capsys):
 
 
 def test_senses_only_keeps_the_given_arguments(capsys):
-    scores = evaluate(capsys, CORPUS, "--senses-only", *BLANK)
+    scores = evaluate(capsys, CORPUS, "--senses-only", "--model", FROZEN, *BLANK)
     assert scores["all_args"] == 100
     assert 30 < scores["all_full"] < 100
 

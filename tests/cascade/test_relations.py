@@ -1,74 +1,11 @@
-"""What the bundled weights find."""
+"""What holds for the relations of any weights."""
 
 import pytest
 import spacy
 from cascade_helpers import STORY, described, with_parser
-from markup import document
 
 from spacy_discourse import DiscourseError
 from spacy_discourse.relation import get_records
-from spacy_discourse.senses import at_level
-
-CASES = [
-    ("[1 The match was called off] [c because] [2 the pitch was flooded].", "Explicit", "Contingency.Cause"),
-    ("[c If] [2 it rains], [1 we will stay at home].", "Explicit", "Contingency.Condition"),
-    ("[c Although] [2 she was tired], [1 she finished the race].", "Explicit", "Comparison.Concession"),
-    (
-        "[1 The plan looked cheap]. [2 It was], [c therefore], [2 very popular].",
-        "Explicit",
-        "Contingency.Cause",
-    ),
-    (
-        "[c If] [2 the door is locked], [c then] [1 you should ring the bell].",
-        "Explicit",
-        "Contingency.Condition",
-    ),
-    ("[c Either] [1 we leave now], [c or] [2 we miss the train].", "Explicit", "Expansion.Disjunction"),
-    ("[1 We will sail] [c even if] [2 it rains].", "Explicit", "Comparison.Concession"),
-    (
-        "[1 How did you start]?\n\n[2 I bought a small boat. It needed a lot of work].",
-        "Hypophora",
-        "Hypophora",
-    ),
-]
-
-
-PURPOSES = [
-    "[1 She moved to the coast] [2 to look after her father].",
-    "[1 He went to the shop] [2 to buy some milk].",
-    "[1 They built a wall] [2 to keep the sheep in].",
-    "[1 We use a filter] [2 to remove noise from the signal].",
-    "[2 To open the door], [1 press the button].",
-    "[1 The council raised taxes] [2 to pay for the new school].",
-    "[1 She left early] [2 to catch the train].",
-]
-
-
-def finds(nlp, marked, type, sense):
-    gold = document(marked)
-    wanted = gold.relations[0]
-    found = [
-        (r.type, at_level(r.sense, 2), r.connective, r.arg1, r.arg2) for r in get_records(nlp(gold.text))
-    ]
-    return (type, sense, wanted.connective, wanted.arg1, wanted.arg2) in found
-
-
-@pytest.mark.parametrize(("marked", "type", "sense"), CASES)
-def test_finds(nlp, marked, type, sense):
-    assert finds(nlp, marked, type, sense), described(nlp(document(marked).text))
-
-
-def test_finds_most_implicit_purposes_inside_a_sentence(nlp):
-    assert sum(finds(nlp, marked, "Implicit", "Contingency.Purpose") for marked in PURPOSES) >= 5
-
-
-def test_finds_an_implicit_relation_between_sentences(nlp):
-    first, second = "The town has two museums", "The older one shows maps and ship models from the region"
-    assert [relation[2:] for relation in described(nlp(f"{first}. {second}."))] == [("", first, second)]
-
-
-def test_words_that_do_not_connect_clauses_are_no_connectives(nlp):
-    assert described(nlp("Salt and pepper are as cheap as rice.")) == []
 
 
 @pytest.mark.parametrize("text", ["", " ", "\n\n\t", "Hello", "We left.", "because", "* * *", "\u200b"])

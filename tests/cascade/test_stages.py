@@ -1,16 +1,16 @@
 import pytest
 import spacy
-from cascade_helpers import STAGES, described
+from cascade_helpers import FROZEN, STAGES, described
 
 from spacy_discourse import DiscourseError, Relation
 
-SENTENCES = "The road was wet. However, we drove on so that we would arrive by noon."
+SENTENCES = "The road was wet. However, we drove on so that we would arrive early."
 
 
 def pipeline(stages, base="blank:en"):
     nlp = spacy.load(base)
     for name in stages:
-        nlp.add_pipe(name)
+        nlp.add_pipe(name, config={"model": str(FROZEN)})
     return nlp
 
 
@@ -42,7 +42,7 @@ def test_two_stages_give_connectives_and_leave_the_rest_empty():
 def test_the_locator_gives_whole_sentences():
     assert [relation[3:] for relation in described(pipeline(STAGES[:3])(SENTENCES))] == [
         ("The road was wet.", ""),
-        ("However, we drove on so that we would arrive by noon.", ""),
+        ("However, we drove on so that we would arrive early.", ""),
     ]
 
 

@@ -10,11 +10,10 @@ import zlib
 import numpy as np
 import pytest
 import spacy
-from cascade_helpers import STAGES, STORY, described, with_parser
+from cascade_helpers import FROZEN, STAGES, STORY, described, with_parser
 from spacy.tokens import Doc, DocBin
 
 from spacy_discourse import DiscourseError, Relation
-from spacy_discourse.cascade.storage import BUNDLED
 
 COPIES = {
     "DocBin": lambda doc: next(
@@ -65,7 +64,7 @@ def test_relations_from_a_newer_release_are_refused(blank):
 
 @pytest.mark.parametrize("components", [["discourse_parser"], STAGES], ids=["parser", "stages"])
 def test_a_pipeline_survives_without_its_model_folder(tmp_path, blank, components):
-    shutil.copytree(BUNDLED, tmp_path / "weights")
+    shutil.copytree(FROZEN, tmp_path / "weights")
     nlp = spacy.blank("en")
     for name in components:
         nlp.add_pipe(name, config={"model": str(tmp_path / "weights")})
@@ -99,24 +98,20 @@ def plant_pickle(folder):
     ("spoil", "message"),
     [
         (lambda folder: (folder / "none.npz").write_bytes(b"PK"), r"none\.npz: the weights are damaged"),
-        (lambda folder: (folder / "ud.npz").unlink(), r"ud\.npz: .*missing"),
+        (lambda folder: (folder / "dependency.npz").unlink(), r"dependency\.npz: .*missing"),
         (lambda folder: (folder / "meta.json").write_text("{"), r"meta\.json: the weights are damaged"),
         (lambda folder: (folder / "meta.json").unlink(), r"meta\.json is missing"),
-        (lambda folder: change_meta(folder, format_version=2), "format_version 2.*newer"),
-        (lambda folder: change_meta(folder, feature_version=2), "feature_version 2.*newer"),
+        (lambda folder: change_meta(folder, format_version=99), "format_version 99.*newer"),
+        (lambda folder: change_meta(folder, feature_version=99), "feature_version 99.*newer"),
         (lambda folder: change_meta(folder, syntax=3), "damaged"),
         (plant_pickle, "damaged.*allow_pickle=False"),
         (shutil.rmtree, "no such folder"),
     ],
 )
 def test_bad_weights_are_named(tmp_path, spoil, message):
-    spoil(shutil.copytree(BUNDLED, tmp_path / "weights"))
+    spoil(shutil.copytree(FROZEN, tmp_path / "weights"))
     with pytest.raises(DiscourseError, match=message):
         with_parser(spacy.blank("en"), model=str(tmp_path / "weights"))(STORY)
-
-
-def test_the_bundled_weights_stay_under_15_mb():
-    assert 0 < sum(path.stat().st_size for path in BUNDLED.iterdir()) < 15e6
 
 
 def test_factories_need_no_import_and_load_nothing_heavy(tmp_path):

@@ -1,10 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import spacy
-from cascade_helpers import described, with_parser
+from cascade_helpers import FROZEN, described, with_parser
 from spacy.tokens import Doc
 
-from spacy_discourse.cascade.storage import bundled
+from spacy_discourse.cascade.storage import Bundle
 from spacy_discourse.cascade.syntax.brackets import BracketTree
 from spacy_discourse.cascade.syntax.syntax_choice import choose_syntax
 from spacy_discourse.cascade.syntax.tree import HeadTree
@@ -28,7 +30,8 @@ def with_trees(doc):
 
 
 def chosen(doc):
-    return choose_syntax(doc, "auto", bundled().labels)
+    labels = Bundle.from_folder(FROZEN).labels | {"ud": UD["deps"], "benepar": ()}
+    return choose_syntax(doc, "auto", labels)
 
 
 def test_each_kind_of_syntax_gets_its_own_weights(blank, small):
@@ -39,7 +42,6 @@ def test_each_kind_of_syntax_gets_its_own_weights(blank, small):
         "benepar": with_trees(Doc(blank.vocab, WORDS, tags=TAGS)),
     }
     assert [chosen(doc) for doc in docs.values()] == list(docs)
-    assert [described(doc) for doc in blank.pipe(docs.values())] == [[BECAUSE]] * 4
 
 
 def test_a_parse_in_an_unknown_scheme_is_ignored(blank):
@@ -56,17 +58,21 @@ def test_syntax_none_ignores_the_parse(blank):
     assert ignoring(nonsense)._.discourse_data == blank(Doc(blank.vocab, WORDS))._.discourse_data
 
 
-def test_a_sentence_without_a_tree_falls_back(blank):
+def test_a_sentence_without_a_tree_falls_back(tmp_path):
+    frozen = Bundle.from_folder(FROZEN)
+    models = [replace(frozen.model("dependency"), syntax="benepar"), frozen.model("none")]
+    Bundle.from_models(models, "en").save(tmp_path)
+    blank = with_parser(spacy.blank("en"), model=str(tmp_path))
     doc = with_trees(Doc(blank.vocab, [*WORDS, "If", "it", "stops", ",", "we", "will", "return", "."]))
     last = blank(doc)._.discourse_data[-1]
-    assert described(doc)[0] == BECAUSE
+    assert described(doc)[0][2] == "because"
     assert last == blank(Doc(blank.vocab, [token.text for token in doc]))._.discourse_data[-1]
     assert described(doc)[-1][2:] == ("If", "we will return", "it stops")
 
 
 def test_trees_give_heads_and_the_papers_neighbours(blank):
     doc = with_trees(Doc(blank.vocab, WORDS, tags=TAGS))
-    words = Words([doc], bundled().model("benepar").classes)
+    words = Words([doc], Bundle.from_folder(FROZEN).model("none").classes)
     tree = BracketTree(words, words.given_tag, [doc._.discourse_trees])
     because = PADDING + 4
     assert (tree.head[PADDING:-PADDING] - PADDING).tolist() == [1, 1, 3, 1, 6, 6, 1, 6, 7, 1]

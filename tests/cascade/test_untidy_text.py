@@ -4,6 +4,7 @@ import pytest
 import spacy
 from cascade_helpers import STORY, described, with_parser
 
+from spacy_discourse.relation import get_records
 from spacy_discourse.text import clean, paragraph_breaks
 
 
@@ -43,12 +44,6 @@ def test_untidy_text_gives_the_clean_texts_relations(blank, spoil):
     assert found == described(blank(STORY))
 
 
-@pytest.mark.parametrize("change", [str.upper, str.lower])
-def test_connectives_are_found_in_any_case(nlp, change):
-    connectives = {relation[2].lower() for relation in described(nlp(change(STORY)))}
-    assert {"because", "however", "if"} <= connectives
-
-
 def test_no_argument_is_only_punctuation(nlp):
     text = "# Notes 🙂\n\n- but ...\n- (and) !!! so ???\n\n---\n\n"
     text += "**If** [x](http://example.org/a?b=c), then 🎉 because -- ."
@@ -85,8 +80,10 @@ def test_paragraphs(text, mode, starts):
 
 def test_the_paragraphs_option_overrides_the_guess():
     text = "The town has two museums.\nThe older one shows maps and ship models from the region."
-    found = {
-        mode: described(with_parser(spacy.blank("en"), paragraphs=mode)(text))
-        for mode in ("auto", "blank-lines")
-    }
-    assert (len(found["auto"]), len(found["blank-lines"])) == (0, 1)
+    by_line, run_on = (with_parser(spacy.blank("en"), paragraphs=mode) for mode in ("lines", "blank-lines"))
+    assert (
+        get_records(run_on(text))
+        == get_records(run_on(text.replace("\n", " ")))
+        != get_records(by_line(text))
+        != []
+    )

@@ -1,0 +1,155 @@
+"""What the bundled weights must find. No other test depends on them."""
+
+from functools import cache
+from pathlib import Path
+
+import pytest
+import spacy
+from cascade_helpers import STORY, described
+from markup import document
+from spacy.tokens import Doc, Span
+
+import spacy_discourse
+from spacy_discourse.relation import get_records
+from spacy_discourse.senses import at_level
+
+MODELS = Path(spacy_discourse.__file__).parent / "models"
+PARSERS = {
+    "cascade-blank": ("blank:en", "discourse_parser"),
+    "cascade-small": ("en_core_web_sm", "discourse_parser"),
+    "neural": ("blank:en", "neural_discourse_parser"),
+}
+CASCADE_CASES = [
+    ("[1 The match was called off] [c because] [2 the pitch was flooded].", "Explicit", "Contingency.Cause"),
+    ("[c If] [2 it rains], [1 we will stay at home].", "Explicit", "Contingency.Condition"),
+    ("[c Although] [2 she was tired], [1 she finished the race].", "Explicit", "Comparison.Concession"),
+    (
+        "[1 The plan looked cheap]. [2 It was], [c therefore], [2 very popular].",
+        "Explicit",
+        "Contingency.Cause",
+    ),
+    (
+        "[c If] [2 the door is locked], [c then] [1 you should ring the bell].",
+        "Explicit",
+        "Contingency.Condition",
+    ),
+    ("[c Either] [1 we leave now], [c or] [2 we miss the train].", "Explicit", "Expansion.Disjunction"),
+    ("[1 We will sail] [c even if] [2 it rains].", "Explicit", "Comparison.Concession"),
+    (
+        "[1 How did you start]?\n\n[2 I bought a small boat. It needed a lot of work].",
+        "Hypophora",
+        "Hypophora",
+    ),
+]
+
+
+PURPOSES = [
+    "[1 She moved to the coast] [2 to look after her father].",
+    "[1 He went to the shop] [2 to buy some milk].",
+    "[1 They built a wall] [2 to keep the sheep in].",
+    "[1 We use a filter] [2 to remove noise from the signal].",
+    "[2 To open the door], [1 press the button].",
+    "[1 The council raised taxes] [2 to pay for the new school].",
+    "[1 She left early] [2 to catch the train].",
+]
+
+
+NEURAL_CASES = [
+    ("[1 The match was called off] [c because] [2 the pitch was flooded].", "Contingency.Cause"),
+    ("[c If] [2 it rains tomorrow], [1 we will stay at home].", "Contingency.Condition"),
+    ("[1 The plan was cheap]. [c However], [2 nobody voted for it].", "Comparison"),
+    ("[1 Many birds migrate]. [c For example], [2 swallows fly to Africa].", "Expansion.Instantiation"),
+    ("[1 She went to the library] [2 to borrow a book].", "Contingency.Purpose"),
+]
+
+
+@cache
+def load(name):
+    base, parser = PARSERS[name]
+    nlp = spacy.load(base)
+    nlp.add_pipe(parser)
+    return nlp
+
+
+@pytest.fixture(params=PARSERS)
+def nlp(request):
+    return load(request.param)
+
+
+@pytest.fixture(params=["cascade-blank", "cascade-small"])
+def cascade(request):
+    return load(request.param)
+
+
+def finds(cascade, marked, type, sense):
+    gold = document(marked)
+    wanted = gold.relations[0]
+    found = [
+        (r.type, at_level(r.sense, 2), r.connective, r.arg1, r.arg2) for r in get_records(cascade(gold.text))
+    ]
+    return (type, sense, wanted.connective, wanted.arg1, wanted.arg2) in found
+
+
+@pytest.mark.parametrize(("marked", "type", "sense"), CASCADE_CASES)
+def test_finds(cascade, marked, type, sense):
+    assert finds(cascade, marked, type, sense), described(cascade(document(marked).text))
+
+
+def test_finds_most_implicit_purposes_inside_a_sentence(cascade):
+    assert sum(finds(cascade, marked, "Implicit", "Contingency.Purpose") for marked in PURPOSES) >= 5
+
+
+def test_finds_an_implicit_relation_between_sentences(cascade):
+    first, second = "The town has two museums", "The older one shows maps and ship models from the region"
+    assert [relation[2:] for relation in described(cascade(f"{first}. {second}."))] == [("", first, second)]
+
+
+def test_words_that_do_not_connect_clauses_are_no_connectives(cascade):
+    assert described(cascade("Salt and pepper are as cheap as rice.")) == []
+
+
+@pytest.mark.parametrize(("marked", "sense"), NEURAL_CASES)
+def test_the_neural_parser_finds_just_the_plain_relation(marked, sense):
+    gold = document(marked)
+    [expected], [found] = gold.relations, get_records(load("neural")(gold.text))
+    assert (found.type, found.position()) == (expected.type, expected.position())
+    assert found.connective == expected.connective
+    assert found.sense.startswith(sense)
+    assert 0 < found.score < 1
+
+
+@pytest.mark.parametrize("text", ["Because", "We left.", "The dog barked at the postman."])
+def test_one_clause_has_no_relation(nlp, text):
+    assert described(nlp(text)) == []
+
+
+@pytest.mark.parametrize("recase", [str.upper, str.lower])
+def test_connectives_are_found_in_any_case(nlp, recase):
+    assert {"because", "however", "if"} <= {row[2].lower() for row in described(nlp(recase(STORY)))}
+
+
+def test_an_argument_keeps_its_brackets_and_symbols(nlp):
+    [found] = described(nlp("Prices rose by 5% because the firm lost its supplier (a mill)."))
+    assert found[3:] == ("Prices rose by 5%", "the firm lost its supplier (a mill)")
+
+
+@pytest.mark.parametrize("syntax", ["ud", "benepar"])
+def test_the_weights_for_other_syntax(syntax):
+    nlp = load("cascade-blank")
+    words = ["We", "left", "the", "park", "because", "it", "rained", "."]
+    tags = ["PRP", "VBD", "DT", "NN", "IN", "PRP", "VBD", "."]
+    deps = ["nsubj", "root", "det", "obj", "mark", "nsubj", "advcl", "punct"]
+    parse = {"heads": [1, 1, 3, 1, 6, 6, 1, 1], "deps": deps} if syntax == "ud" else {}
+    doc = Doc(nlp.vocab, words, tags=tags, **parse)
+    if syntax == "benepar":
+        phrases = "0 8 S, 0 1 NP, 1 7 VP, 2 4 NP, 4 7 SBAR, 5 7 S, 5 6 NP, 6 7 VP"
+        spans = [Span(doc, int(a), int(b), label) for a, b, label in map(str.split, phrases.split(","))]
+        doc._.discourse_trees = [[span.start_char, span.end_char, span.label_] for span in spans]
+    assert described(nlp(doc)) == [
+        ("Explicit", "Contingency.Cause.Reason", "because", "We left the park", "it rained")
+    ]
+
+
+@pytest.mark.parametrize(("folder", "megabytes"), [("cascade", 15), ("neural", 40)])
+def test_size(folder, megabytes):
+    assert 0 < sum(path.stat().st_size for path in (MODELS / folder).iterdir()) < megabytes * 1e6
