@@ -1,12 +1,27 @@
 """PDTB-style discourse parsing for spaCy."""
 
-from .conversion import from_doc, to_doc
-from .display.docs import render
-from .document import Document
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from .errors import DiscourseError
-from .formats import read_corpus, write_corpus
 from .records import Record
 from .relation import Part, Relation
+
+if TYPE_CHECKING:
+    from .conversion import from_doc, to_doc
+    from .display.docs import render
+    from .document import Document
+    from .formats import read_corpus, write_corpus
+
+# spaCy imports this package for every pipeline on the machine, so the rest waits until it is asked for.
+_MODULES = {
+    "Document": ".document",
+    "from_doc": ".conversion",
+    "read_corpus": ".formats",
+    "render": ".display.docs",
+    "to_doc": ".conversion",
+    "write_corpus": ".formats",
+}
 
 __all__ = [
     "DiscourseError",
@@ -20,3 +35,13 @@ __all__ = [
     "to_doc",
     "write_corpus",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_MODULES[name], __name__), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,11 +1,9 @@
 """The formats that `parse` writes."""
 
 import io
-import json
-import re
 import sys
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO
 
@@ -14,9 +12,6 @@ from ..document import Document
 from ..errors import DiscourseError
 from ..formats import jsonl, write_corpus
 from ..formats.writing import FORMATS, format_name
-
-# JSON allows these raw, but readers such as `str.splitlines` would end the line there.
-_LINE_BREAK = re.compile("[\x85\u2028\u2029]")
 
 
 @dataclass(frozen=True)
@@ -51,27 +46,11 @@ class Writer:
         sys.stdout.flush()
 
 
-def _write_jsonl(documents: Iterable[Document], stream: TextIO) -> None:
-    """The relations go last and one at a time: a book's, all as JSON at once, would fill the memory."""
-    for document in documents:
-        fields = jsonl.to_json(replace(document, relations=[]))
-        del fields["relations"]
-        stream.write(f'{_dumps(fields)[:-1]}, "relations": [')
-        for index, record in enumerate(document.relations):
-            (relation,) = jsonl.to_json(Document("", document.text, [record]))["relations"]
-            stream.write(f"{', ' if index else ''}{_dumps(relation)}")
-        stream.write("]}\n")
-
-
-def _dumps(data: object) -> str:
-    return _LINE_BREAK.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(data, ensure_ascii=False))
-
-
 WRITERS = {
     writer.name: writer
     for writer in (
         Writer("listing", ".txt", listing.write),
-        Writer("jsonl", ".jsonl", _write_jsonl),
+        Writer("jsonl", ".jsonl", jsonl.write_stream),
         Writer("csv", ".csv", csv.write),
         Writer("html", ".html", html.write),
         Writer("docbin", ".spacy"),

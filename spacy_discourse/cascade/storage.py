@@ -11,26 +11,28 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import srsly
 
 from ..errors import file_error
-from ..files import atomic_path
 from ..linear.arrays import Array
 from ..linear.weights import LinearWeights
+from ..models.finding import MANIFESTS, find_weights
+from ..models.folders import StoredWeights
 from .model import FEATURE_VERSION, Model
 from .settings import CascadeSettings
 from .syntax.reading import SYNTAXES
 
 FORMAT = "spacy-discourse cascade"
 FORMAT_VERSION = 1
-META = "meta.json"
-BUNDLED = Path(__file__).parent.parent / "models" / "cascade"
+META = MANIFESTS["cascade"]
+BUNDLED = find_weights("cascade")
 
 _DAMAGE = (KeyError, TypeError, ValueError, AttributeError, OSError, EOFError, zipfile.BadZipFile, zlib.error)
 
 
-class Bundle:
+class Bundle(StoredWeights):
     """The files of a folder, checked when read. A model is unpacked when a Doc first needs it."""
+
+    FILE_NAMES = (META, *(f"{syntax}.npz" for syntax in SYNTAXES))
 
     def __init__(self, files: Mapping[str, bytes], source: Path | str) -> None:
         self._source = source
@@ -65,30 +67,11 @@ class Bundle:
         return cls({**files, META: f"{meta}\n".encode()}, "the trained model")
 
     @classmethod
-    def from_folder(cls, folder: Path) -> "Bundle":
-        if not folder.is_dir():
-            raise file_error(folder, "there is no such folder of weights")
-        paths = [folder / name for name in (META, *(f"{syntax}.npz" for syntax in SYNTAXES))]
-        return cls({path.name: path.read_bytes() for path in paths if path.is_file()}, folder)
-
-    @classmethod
-    def from_bytes(cls, data: bytes, source: str) -> "Bundle":
-        try:
-            files = dict(srsly.msgpack_loads(data))
-        except Exception as error:  # msgpack's errors share no base class.
-            raise file_error(source, f"the weights are damaged ({error!r})") from error
+    def from_files(cls, files: Mapping[str, bytes], source: Path | str) -> "Bundle":
         return cls(files, source)
 
-    def to_bytes(self) -> bytes:
-        return srsly.msgpack_dumps(self._files)
-
-    def save(self, folder: Path) -> None:
-        with atomic_path(folder) as scratch:
-            scratch.mkdir()
-            for name, data in self._files.items():
-                (scratch / name).write_bytes(data)
-        for name in {f"{syntax}.npz" for syntax in SYNTAXES} - self._files.keys():
-            (folder / name).unlink(missing_ok=True)  # Left by weights that these replace.
+    def to_files(self) -> dict[str, bytes]:
+        return self._files
 
     @property
     def syntaxes(self) -> list[str]:

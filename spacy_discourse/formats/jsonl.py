@@ -1,8 +1,10 @@
 """Our own format: a JSON object a line, which holds all of a Document."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from ..document import Document
 from ..errors import DiscourseError
@@ -15,16 +17,19 @@ from .relations import tidy_offsets, tidy_type
 
 VERSION = 1
 _LAYERS = ("tokens", "sentence_starts", "tags", "heads", "deps", "constituents", "unit_starts")
+# JSON allows these raw, but readers such as `str.splitlines` would end the line there.
+_LINE_BREAK = re.compile("[\x85\u2028\u2029]")
 
 
 def to_json(document: Document) -> dict[str, Any]:
     """The object for one line. Layers that the Document lacks are left out."""
+    relations = [_relation_to_json(record, document.text) for record in document.relations]
     data = {
         "version": VERSION,
         "id": document.id,
         "meta": document.meta,
         "text": document.text,
-        "relations": [_relation_to_json(record, document.text) for record in document.relations],
+        "relations": relations,
     }
     for name in _LAYERS:
         if (layer := getattr(document, name)) is not None:
@@ -98,5 +103,21 @@ def read(path: Path) -> Iterator[Document]:
 
 def write(documents: Iterable[Document], path: Path, losses: Losses) -> None:
     with open_output(path) as out:
-        for document in documents:
-            out.write(as_json(to_json(document), document) + "\n")
+        write_stream(documents, out)
+
+
+def write_stream(documents: Iterable[Document], out: TextIO) -> None:
+    """The relations go last and one at a time: a book's, all as JSON at once, would fill the memory."""
+    for document in documents:
+        fields = to_json(replace(document, relations=[]))
+        del fields["relations"]
+        out.write(f'{_one_line(fields, document)[:-1]}, "relations": [')
+        for index, record in enumerate(document.relations):
+            out.write(
+                f"{', ' if index else ''}{_one_line(_relation_to_json(record, document.text), document)}"
+            )
+        out.write("]}\n")
+
+
+def _one_line(data: Mapping[str, Any], document: Document) -> str:
+    return _LINE_BREAK.sub(lambda found: f"\\u{ord(found[0]):04x}", as_json(data, document))

@@ -8,18 +8,21 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import file_error
-from ..files import atomic_path
+from ..models.finding import MANIFESTS, find_weights
+from ..models.folders import StoredWeights
 from .calibration import Calibration
 from .labels import Label, LabelCounts
 
-BUNDLED = Path(__file__).parent.parent / "models" / "neural"
+BUNDLED = find_weights("neural")
 FORMAT_VERSION = 1
-MANIFEST = "neural.json"
+MANIFEST = MANIFESTS["neural"]
 READER, RELATER, TOKENIZER = CONTENTS = ("reader.onnx", "relater.onnx", "tokenizer.json")
 
 
 @dataclass(frozen=True)
-class Weights:
+class Weights(StoredWeights):
+    FILE_NAMES = (MANIFEST, *CONTENTS)
+
     contents: Mapping[str, bytes]
     labels: list[Label]
     label_counts: LabelCounts
@@ -43,6 +46,10 @@ class Weights:
 
     @classmethod
     def from_files(cls, files: Mapping[str, bytes], source: Path | str) -> "Weights":
+        if not files:
+            raise file_error(
+                source, "there are no neural weights here: `train --neural` writes a folder of them"
+            )
         try:
             manifest = json.loads(files[MANIFEST])
             version = manifest["version"]
@@ -68,23 +75,6 @@ class Weights:
             Calibration(**manifest["calibration"]),
             manifest["training"],
         )
-
-    def save(self, folder: Path) -> None:
-        with atomic_path(folder) as scratch:
-            scratch.mkdir()
-            for name, data in self.to_files().items():
-                (scratch / name).write_bytes(data)
-
-    @classmethod
-    def load(cls, folder: Path) -> "Weights":
-        files = {
-            name: (folder / name).read_bytes() for name in (MANIFEST, *CONTENTS) if (folder / name).is_file()
-        }
-        if not files:
-            raise file_error(
-                folder, "there are no neural weights here: `train --neural` writes a folder of them"
-            )
-        return cls.from_files(files, folder)
 
 
 def _checksum(manifest: Mapping[str, Any], contents: Mapping[str, bytes]) -> str:

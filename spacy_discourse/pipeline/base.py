@@ -2,7 +2,8 @@
 
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
 
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
@@ -12,13 +13,16 @@ from ..errors import DiscourseError
 from ..records import Record
 from ..relation import register_extensions, set_records
 
+if TYPE_CHECKING:
+    from ..models.folders import StoredWeights
+
 SCORE_WEIGHTS: dict[str, float | None] = {"discourse_f": 1.0, "discourse_p": 0.0, "discourse_r": 0.0}
 # Enough to spread numpy's cost per call, and little enough to stay in the processor's cache.
 BATCH_TOKENS = 20_000
 
 
 class RelationPipe(Pipe):
-    """A component that writes `doc._.discourse_relations`. A subclass supplies `predict`."""
+    """A component that writes `doc._.discourse_relations`. A subclass supplies `predict` and its weights."""
 
     def __init__(self, name: str, threshold: float = 0.0, types: Sequence[str] | None = None) -> None:
         if not 0 <= threshold <= 1:
@@ -62,9 +66,32 @@ class RelationPipe(Pipe):
             if name not in known:
                 raise DiscourseError(f"types has {name!r}, but the valid ones are {', '.join(known)}")
 
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        self._weights().save(Path(path))
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        self._set_weights(self._weights_class().from_folder(Path(path)))
+        return self
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return self._weights().to_bytes()
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        self._set_weights(self._weights_class().from_bytes(data, f"the bytes of {self.name}"))
+        return self
+
     def __setstate__(self, state: Any) -> None:
         register_extensions()  # A spawned worker starts without them.
         super().__setstate__(state)  # type: ignore[misc]  # Cython makes it, and the stub omits it.
+
+    def _weights_class(self) -> "type[StoredWeights]":
+        raise NotImplementedError
+
+    def _weights(self) -> "StoredWeights":
+        raise NotImplementedError
+
+    def _set_weights(self, weights: Any) -> None:
+        raise NotImplementedError
 
     def _is_wanted(self, record: Record) -> bool:
         confident = record.score is None or record.score >= self.threshold

@@ -2,15 +2,17 @@
 
 import warnings
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from spacy.language import Language
 from spacy.pipeline import Pipe, Sentencizer
 from spacy.tokens import Doc, Token
 
-from ..cascade.syntax.benepar import is_word
 from ..errors import DiscourseError
 from ..text import check_paragraph_mode, paragraph_breaks
-from .benepar_model import BeneparModel
+
+if TYPE_CHECKING:
+    from .benepar_model import BeneparModel
 
 
 @Language.factory(
@@ -19,6 +21,8 @@ from .benepar_model import BeneparModel
     assigns=["doc._.discourse_trees"],
 )
 def make_benepar(nlp: Language, name: str, model: str, max_words: int, paragraphs: str) -> "BeneparPipe":
+    from .benepar_model import BeneparModel
+
     check_paragraph_mode(paragraphs)
     if max_words < 1:
         raise DiscourseError(f"max_words is at least 1, like 150: got {max_words}")
@@ -34,7 +38,7 @@ class BeneparPipe(Pipe):
     A sentence that benepar cannot take gets no constituents, and a warning.
     """
 
-    def __init__(self, name: str, parser: BeneparModel, paragraphs: str) -> None:
+    def __init__(self, name: str, parser: "BeneparModel", paragraphs: str) -> None:
         self.name = name
         self.parser = parser
         self.paragraphs = paragraphs
@@ -59,6 +63,8 @@ class BeneparPipe(Pipe):
 
 def _sentences(doc: Doc, paragraphs: str) -> Iterator[list[Token]]:
     """The words of each sentence. A paragraph break always ends one."""
+    from ..cascade.syntax.benepar import is_word
+
     if not doc.has_annotation("SENT_START"):
         _find_sentences(doc)
     breaks = paragraph_breaks(doc.text, paragraphs)[::-1]

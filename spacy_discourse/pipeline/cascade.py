@@ -1,16 +1,15 @@
-"""What `discourse_parser` and its stages share: their weights, and saving them."""
+"""What `discourse_parser` and its stages share: their settings and weights."""
 
-from collections.abc import Iterable, Sequence
-from pathlib import Path
-from typing import Self
+from collections.abc import Sequence
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..cascade.runner import Runner
-from ..cascade.storage import Bundle, bundled
+from ..cascade.storage import BUNDLED, Bundle, bundled
 from ..cascade.syntax.benepar import keep_plain_trees
 from ..cascade.syntax.syntax_choice import check_syntax_option
+from ..models.finding import find_weights
 from ..records import PREDICTED_TYPES, Record
 from ..text import check_paragraph_mode
 from .base import RelationPipe, warn_if_other_language
@@ -32,31 +31,17 @@ class CascadePipe(RelationPipe):
         check_paragraph_mode(paragraphs)
         self.syntax, self.paragraphs = syntax, paragraphs
         self._language, self._tokenizer = nlp.lang or "xx", nlp.tokenizer
-        self._folder = None if model is None else Path(model)
+        self._folder = find_weights("cascade", model, self._language)
         self._bundle: Bundle | None = None
         self._is_checked = False
         # A saved pipeline brings its own copy of the weights, so the folder in its config may be gone.
-        if self._folder is None or self._folder.exists():
+        if self._folder.exists():
             self._load_configured()
 
     def set_annotations(self, docs: Sequence[Doc], predictions: Sequence[Sequence[Record]]) -> None:
         for doc in docs:
             keep_plain_trees(doc)
         self._store(docs, predictions)
-
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        self._weights().save(Path(path))
-
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        self._set_weights(Bundle.from_folder(Path(path)))
-        return self
-
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return self._weights().to_bytes()
-
-    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        self._set_weights(Bundle.from_bytes(data, f"the bytes of {self.name}"))
-        return self
 
     def _store(self, docs: Sequence[Doc], predictions: Sequence[Sequence[Record]]) -> None:
         super().set_annotations(docs, predictions)
@@ -70,6 +55,9 @@ class CascadePipe(RelationPipe):
             self._is_checked = True
         return Runner(bundle, self.syntax, self.paragraphs, self._tokenizer)
 
+    def _weights_class(self) -> type[Bundle]:
+        return Bundle
+
     def _weights(self) -> Bundle:
         return self._bundle or self._load_configured()
 
@@ -77,5 +65,5 @@ class CascadePipe(RelationPipe):
         self._bundle, self._is_checked = bundle, False
 
     def _load_configured(self) -> Bundle:
-        self._bundle = bundled() if self._folder is None else Bundle.from_folder(self._folder)
+        self._bundle = bundled() if self._folder == BUNDLED else Bundle.from_folder(self._folder)
         return self._bundle

@@ -11,8 +11,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 
-from ..dependency.conventions import DEFAULT_CONVENTION, get_convention
-from ..dependency.evaluation import score_examples
+_CONVENTION = "conll06"  # As in dependency.conventions, which registering need not import.
 
 
 class DependencyScorer(Pipe):
@@ -23,7 +22,7 @@ class DependencyScorer(Pipe):
     """
 
     def __init__(self, name: str, convention: str, ignore_case: bool) -> None:
-        get_convention(convention)  # A typo should stop the pipeline now, not at its first evaluation.
+        _measures(convention)  # A typo should stop the pipeline now, not at its first evaluation.
         self.name = name
         self.convention = convention
         self.ignore_case = ignore_case
@@ -37,7 +36,7 @@ class DependencyScorer(Pipe):
 
 @Language.factory(
     "dependency_scorer",
-    default_config={"convention": DEFAULT_CONVENTION, "ignore_case": False},
+    default_config={"convention": _CONVENTION, "ignore_case": False},
     # Shown in the training log, but with no say in the choice of the best model until they are given one.
     default_score_weights={"dep_macro_las": 0.0, "dep_lcm": 0.0},
 )
@@ -47,10 +46,10 @@ def make_dependency_scorer(nlp: Language, name: str, convention: str, ignore_cas
 
 @registry.scorers("spacy_discourse.parser_scorer.v1")
 def make_parser_scorer(
-    convention: str = DEFAULT_CONVENTION, ignore_case: bool = False
+    convention: str = _CONVENTION, ignore_case: bool = False
 ) -> Callable[..., dict[str, Any]]:
     """A scorer for spaCy's `parser`: its own scores, and those of `dependency_scorer`."""
-    get_convention(convention)
+    _measures(convention)
     return partial(_parser_scores, convention, ignore_case)
 
 
@@ -62,11 +61,19 @@ def _parser_scores(
 
 
 def _sentence_scores(examples: Iterable[Example], convention: str, ignore_case: bool) -> dict[str, Any]:
+    from ..dependency.evaluation import score_examples
+
     scores = score_examples(examples, convention=convention, ignore_case=ignore_case)
     return {
         _key(measure, convention): None if scores is None else scores[measure]
-        for measure in get_convention(convention).measures
+        for measure in _measures(convention)
     }
+
+
+def _measures(convention: str) -> Iterable[str]:
+    from ..dependency.conventions import get_convention
+
+    return get_convention(convention).measures
 
 
 def _key(measure: str, convention: str) -> str:

@@ -1,21 +1,20 @@
 """The neural parser as a spaCy component."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-import srsly
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..errors import DiscourseError, import_extra
-from ..neural.weights import BUNDLED, Weights
 from ..records import PREDICTED_TYPES, Record
 from ..text import check_paragraph_mode
 from .base import SCORE_WEIGHTS, RelationPipe, warn_if_other_language
 
 if TYPE_CHECKING:
     from ..neural.parser import NeuralParser
+    from ..neural.weights import Weights
 
 
 @Language.factory(
@@ -33,8 +32,11 @@ def make_neural_parser(
     paragraphs: str,
     threads: int,
 ) -> "NeuralDiscourseParser":
-    folder = BUNDLED if model is None else Path(model)
-    return NeuralDiscourseParser(name, nlp.lang or "xx", folder, threshold, types, paragraphs, threads)
+    from ..models.finding import find_weights
+
+    language = nlp.lang or "xx"
+    folder = find_weights("neural", model, language)
+    return NeuralDiscourseParser(name, language, folder, threshold, types, paragraphs, threads)
 
 
 class NeuralDiscourseParser(RelationPipe):
@@ -70,37 +72,26 @@ class NeuralDiscourseParser(RelationPipe):
         self._parser: NeuralParser | None = None
         # A saved pipeline's config may name a folder of another machine; `from_disk` then brings the weights.
         if folder.exists():
-            self._use(Weights.load(folder))
+            self.from_disk(folder)
 
     @property
     def parser(self) -> "NeuralParser":
-        return self._parser or self._use(Weights.load(self.folder))
+        return self._parser or self.from_disk(self.folder).parser
 
     def predict(self, docs: Sequence[Doc]) -> list[list[Record]]:
         return [self.parser.parse(doc.text, self.paragraphs) for doc in docs]
 
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return srsly.msgpack_dumps(self.parser.weights.to_files())
+    def _weights_class(self) -> "type[Weights]":
+        from ..neural.weights import Weights
 
-    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "NeuralDiscourseParser":
-        try:
-            files: Any = srsly.msgpack_loads(data)
-        except ValueError as error:
-            raise DiscourseError(f"{self.name}: the weights are damaged: {error}") from error
-        self._use(Weights.from_files(files, self.name))
-        return self
+        return Weights
 
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        self.parser.weights.save(Path(path))
+    def _weights(self) -> "Weights":
+        return self.parser.weights
 
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "NeuralDiscourseParser":
-        self._use(Weights.load(Path(path)))
-        return self
-
-    def _use(self, weights: Weights) -> "NeuralParser":
+    def _set_weights(self, weights: "Weights") -> None:
         from ..neural.parser import NeuralParser
 
         self.check_types([*PREDICTED_TYPES, *(label.type for label in weights.labels)])
         warn_if_other_language(self.name, self.language, weights.language)
         self._parser = NeuralParser(weights, self.threads)
-        return self._parser

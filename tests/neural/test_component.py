@@ -226,7 +226,7 @@ def test_missing_weights_are_named(weights, tmp_path):
     (weights / READER).unlink()
     with pytest.raises(DiscourseError, match=f"{READER} is missing"):
         pipeline(model=str(weights))
-    with pytest.raises(DiscourseError, match="nowhere: there are no neural weights"):
+    with pytest.raises(DiscourseError, match="nowhere: there is no such folder"):
         pipeline(model=str(tmp_path / "nowhere"))(STORY)
 
 

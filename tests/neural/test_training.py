@@ -69,7 +69,7 @@ def test_a_tiny_encoder_learns_its_corpus_and_parses_it_after_export(style, tmp_
     for example in CORPUS:
         assert [replace(found, score=None) for found in get_records(nlp(example.text))] == example.relations
     assert nlp("Ünknown 猫 words 🎉.\n\nWe left because it rained. " * 30)._.discourse_relations is not None
-    assert Weights.load(tmp_path / "model").calibration != UNCALIBRATED
+    assert Weights.from_folder(tmp_path / "model").calibration != UNCALIBRATED
     assert not (tmp_path / "model" / train_neural.CHECKPOINT).exists()
 
 
@@ -83,7 +83,7 @@ def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(bert, tmp_path):
         train(tmp_path / "resumed", bert, "--resume", epochs=3)
     train(tmp_path / "resumed", bert, "--resume")
     train(tmp_path / "unbroken", bert)
-    assert Weights.load(tmp_path / "resumed") == Weights.load(tmp_path / "unbroken")
+    assert Weights.from_folder(tmp_path / "resumed") == Weights.load(tmp_path / "unbroken")
 
 
 def test_resuming_needs_a_sound_checkpoint(bert, tmp_path):
@@ -96,7 +96,7 @@ def test_resuming_needs_a_sound_checkpoint(bert, tmp_path):
 
 def test_without_a_dev_corpus_every_tenth_document_is_held_out(bert, tmp_path):
     train(tmp_path, bert, epochs=1, corpus=CORPUS * 3, dev=None)
-    assert Weights.load(tmp_path).training["documents"] == 10
+    assert Weights.from_folder(tmp_path).training["documents"] == 10
 
 
 def test_what_cannot_be_trained_is_refused(bert, tmp_path):

@@ -8,7 +8,7 @@ from spacy_discourse import read_corpus, to_doc, write_corpus
 from spacy_discourse.cascade.training.trainer import Training
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-# Senses that the bundled weights do not have, so that only training can explain them.
+# Senses that no stored weights have, so that only training can explain them.
 CASES = {
     "[1 We left] [c because] [2 it rained].": "Why",
     "[c Although] [2 the bus was late], [1 Ann arrived on time].": "Despite",
@@ -21,6 +21,12 @@ CASES = {
 @pytest.fixture(scope="session")
 def examples_folder():
     return EXAMPLES
+
+
+@pytest.fixture(scope="session")
+def frozen():
+    """The cascade's weights as the first release learned them from the example corpus."""
+    return str(Path(__file__).parents[1] / "cascade" / "version1" / "default")
 
 
 @pytest.fixture

@@ -10,11 +10,11 @@ from spacy.cli.train import train
 from typer.testing import CliRunner
 
 from spacy_discourse import DiscourseError, from_doc, read_corpus, to_doc, write_corpus
-from spacy_discourse.cascade.storage import Bundle
+from spacy_discourse.cascade.storage import Bundle, bundled
 
 pytestmark = pytest.mark.filterwarnings("error:.*discourse_parser")
 ONWARD = "initialize.components.discourse_parser.onward"
-TEXT = "The match was called off because the pitch was flooded."
+CONDITION = "Contingency.Condition.Arg2-as-cond"
 
 
 def run(*arguments, **overrides):
@@ -55,8 +55,17 @@ def naive(tmp_path):
 
 @pytest.mark.parametrize("onward", [False, True])
 @pytest.mark.parametrize(("config", "syntax"), [("blank", "none"), ("en_core_web_sm", "dependency")])
-def test_train_and_evaluate(config, syntax, onward, configs, corpus_paths, tmp_path, fits):
-    train(configs / f"{config}.cfg", tmp_path, overrides={**corpus_paths, ONWARD: onward})
+def test_train_and_evaluate(config, syntax, onward, configs, corpus_paths, frozen, tmp_path, fits):
+    corpus = read_corpus(corpus_paths["paths.train"])
+    for story in corpus:
+        story.relations = [relation for relation in story.relations if CONDITION not in relation.senses]
+    write_corpus(corpus, tmp_path / "train.spacy", "docbin")
+    start = {
+        "components.discourse_parser.model": frozen,
+        ONWARD: onward,
+        "paths.train": str(tmp_path / "train.spacy"),
+    }
+    train(configs / f"{config}.cfg", tmp_path, overrides=corpus_paths | start)
     best = tmp_path / "model-best"
     run("evaluate", best, corpus_paths["paths.dev"], "--output", tmp_path / "scores.json")
     score = json.loads((tmp_path / "scores.json").read_text())["discourse_f"]
@@ -64,8 +73,7 @@ def test_train_and_evaluate(config, syntax, onward, configs, corpus_paths, tmp_p
     assert score == pytest.approx(json.loads((best / "meta.json").read_text())["performance"]["discourse_f"])
     assert (list(meta(best)["syntax"]), fits) == ([syntax], [12])
     known = Bundle.from_folder(best / "discourse_parser").model(syntax).weights["explicit_sense"].labels
-    in_corpus = {s for d in read_corpus(corpus_paths["paths.train"]) for r in d.relations for s in r.senses}
-    assert bool(set(known) - in_corpus) == onward
+    assert (CONDITION in known) == onward
 
 
 @pytest.mark.parametrize("limits", [{}, {"training.max_epochs": 1}])
@@ -137,5 +145,4 @@ def test_debug_data_does_not_train(configs, corpus_paths, tmp_path, fits):
 
 def test_assemble_keeps_the_bundled_weights(naive, tmp_path):
     run("assemble", naive(), tmp_path / "assembled")
-    [relation] = spacy.load(tmp_path / "assembled")(TEXT)._.discourse_relations
-    assert relation.sense == "Contingency.Cause.Reason"
+    assert weights(tmp_path / "assembled") == bundled().to_files()

@@ -89,15 +89,15 @@ def test_later_examples_are_fitted_once_they_repeat(make_examples, fits):
     assert fits == [5]
 
 
-def test_from_scratch_forgets_the_bundled_weights_and_resuming_keeps_them(make_examples):
-    scratch, resumed = blank(), blank()
+def test_from_scratch_forgets_the_weights_and_resuming_keeps_them(make_examples, frozen):
+    scratch, resumed = blank(model=frozen), blank(model=frozen)
     examples = make_examples(scratch)
     trained(scratch, examples)
     resumed.resume_training()
     resumed.update(examples)
     assert set(senses(scratch, OTHER_TEXT)) <= {"Why", "Despite", "Order"}
     assert "Contingency.Condition.Arg2-as-cond" in senses(resumed, OTHER_TEXT)
-    assert weights(resumed) != weights(blank())
+    assert weights(resumed) != weights(blank(model=frozen))
 
 
 def test_settings_reach_the_weights(make_examples, tmp_path):

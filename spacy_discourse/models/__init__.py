@@ -1,0 +1,1 @@
+"""The bundled weights, and how any weights are found, read and written."""
