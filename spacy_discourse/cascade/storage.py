@@ -105,8 +105,8 @@ def _checked_meta(files: Mapping[str, bytes], source: Path | str) -> dict[str, A
             source, "these are not the cascade's weights (a neural model? a whole spaCy pipeline?)"
         )
     for name, supported in (("format_version", FORMAT_VERSION), ("feature_version", FEATURE_VERSION)):
-        if meta.get(name) != supported:
-            cause = f"the weights have {name} {meta.get(name)!r}, and this release reads {supported}"
+        if meta.get(name) not in range(1, supported + 1):
+            cause = f"the weights have {name} {meta.get(name)!r}, and this release reads up to {supported}"
             raise file_error(source, f"{cause}: they come from a newer spacy-discourse, or are damaged")
     return meta
 

@@ -1,6 +1,8 @@
 """The cascade's stages as components. What each reads and writes is in its module under `stages`."""
 
+import sys
 from collections.abc import Callable, Iterable, Sequence
+from importlib import import_module
 from typing import Any
 
 from spacy.tokens import Doc
@@ -15,7 +17,18 @@ from ..records import Record, as_offsets
 from ..relation import get_records
 from .cascade import CascadePipe
 
+RELATION_STAGES = (
+    "arg1_locator",
+    "explicit_arguments",
+    "explicit_sense",
+    "nonexplicit_sense",
+    "nonexplicit_arguments",
+)
 Stage = Callable[[Model, View, list[Draft]], list[Draft]]
+
+# Pipelines that version 0.1 pickled name each stage's function by the module that it had then.
+for _stage in RELATION_STAGES:
+    sys.modules[f"spacy_discourse.stages.{_stage}"] = import_module(f"..cascade.stages.{_stage}", __package__)
 
 
 class ConnectiveMatcher(CascadePipe):

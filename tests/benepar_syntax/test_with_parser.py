@@ -1,6 +1,7 @@
 """benepar in front of the discourse parser, from Python and from the command line."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -25,9 +26,10 @@ def weights(char_model, tmp_path_factory):
         "[1 It rained]. [2 The river rose].": "Contingency.Cause.Result",
     }
     corpus = [document(*case, id=str(n)) for n, case in enumerate(cases.items())]
-    corpus += read_corpus(Path(__file__).parents[2] / "examples" / "corpus" / "dev.jsonl")
+    stories = read_corpus(Path(__file__).parents[2] / "examples" / "corpus" / "dev.jsonl")
+    corpus += [replace(story, meta={}) for story in stories]
     write_corpus(corpus, folder / "rain.jsonl", "jsonl")
-    options = ["--pipeline", "blank:en", "--benepar", char_model, "--split", "all"]
+    options = ["--pipeline", "blank:en", "--benepar", char_model]
     assert main(["train", str(folder / "rain.jsonl"), "-o", str(folder), *options]) == 0
     return str(folder)
 
