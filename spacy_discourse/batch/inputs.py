@@ -69,7 +69,7 @@ def _walk(
             yield child
 
 
-class Reader:
+class DocumentStream:
     """The Documents of some sources. What cannot be read is reported and passed over."""
 
     def __init__(self, sources: Sequence[Source], format: str | None, fields: Fields, report: Report) -> None:

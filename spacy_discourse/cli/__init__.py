@@ -25,7 +25,7 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run a command. The status is 0, 1 if some documents failed, or 2 for bad usage or input."""
+    """Run a command. The status is 0, 1 if some of the input failed, or 2 for bad usage or input."""
     args = _parse_arguments(list(sys.argv[1:] if argv is None else argv))
     try:
         with warnings.catch_warnings():

@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager
 from itertools import chain
 
 from ..batch import pools
-from ..batch.inputs import INPUT_FORMATS, Reader, find_sources, with_unique_ids
+from ..batch.inputs import INPUT_FORMATS, DocumentStream, find_sources, with_unique_ids
 from ..batch.output import Output
 from ..batch.rows import Fields
 from ..batch.run import Failures, Run, progress_bar
@@ -89,8 +89,8 @@ def run(args: argparse.Namespace) -> int:
     failures = Failures()
     sources = find_sources(args.paths, failures, output.is_own)
     output.protect(args.paths, sources)
-    reader = Reader(sources, args.input_format, Fields(args.text_field, args.id_field), failures)
-    documents = with_unique_ids(iter(reader), failures) if output.writer.needs_unique_ids else iter(reader)
+    stream = DocumentStream(sources, args.input_format, Fields(args.text_field, args.id_field), failures)
+    documents = with_unique_ids(iter(stream), failures) if output.writer.needs_unique_ids else iter(stream)
     first = next(documents, None)  # Bad input is refused before anything slow starts.
     if first is None:
         if not failures.count:
@@ -99,7 +99,7 @@ def run(args: argparse.Namespace) -> int:
     job = _job(args, output.writer.needs_words)
     settings = settings_of(job, output.writer.name, args.paragraphs) if output.is_folder else {}
     with _pool(job, args) as pool, progress_bar(output.path is not None or not sys.stdout.isatty()) as bar:
-        run = Run(pool, args.paragraphs, failures, bar, reader.expected_characters)
+        run = Run(pool, args.paragraphs, failures, bar, stream.expected_characters)
         output.write(chain([first], documents), run, settings, args.shard_size)
     if output.path is not None or failures.count:
         print(run.summary(), file=sys.stderr)

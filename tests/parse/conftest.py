@@ -7,6 +7,7 @@ import pytest
 from spacy_discourse.cli import main
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
+FROZEN = Path(__file__).parents[1] / "version1" / "pipeline"
 
 
 @dataclass
@@ -24,13 +25,20 @@ class Result:
         return [document["id"] for document in self.documents]
 
 
+@pytest.fixture(scope="session")
+def frozen():
+    """Gives the folder of tiny weights that are never trained again."""
+    return lambda neural=False: str(FROZEN / ("neural_discourse_parser" if neural else "discourse_parser"))
+
+
 @pytest.fixture
-def parse(capsys, tmp_path, monkeypatch):
-    """Runs `parse` in a scratch folder, with blank:en and JSONL unless the arguments say otherwise."""
+def parse(capsys, tmp_path, monkeypatch, frozen):
+    """Runs `parse` in a scratch folder. Its defaults are blank:en, frozen weights and JSONL."""
     monkeypatch.chdir(tmp_path)
 
-    def run(*arguments, format="jsonl"):
+    def run(*arguments, format="jsonl", with_model=True):
         options = ["--pipeline", "blank:en", *(["--format", format] if format else [])]
+        options += ["--model", frozen("--neural" in arguments)] if with_model else []
         status = main(["parse", *options, *map(str, arguments)])
         return Result(status, *capsys.readouterr())
 

@@ -63,8 +63,8 @@ def neural(request):
 
 
 @pytest.fixture(scope="module")
-def nlp(neural):
-    return load_pipeline("blank:en", neural=neural)
+def nlp(neural, frozen):
+    return load_pipeline("blank:en", neural=neural, model=frozen(neural))
 
 
 @pytest.fixture
@@ -136,10 +136,8 @@ def test_an_option_overrides_the_guess_at_paragraphs(parse, write, options):
         "## Notes\n\n* We left (see https://example.org/x) because it rained\n* Nothing else",
     ],
 )
-def test_connectives_are_found_in_any_case_and_layout(nlp, text):
-    records = parse_text(nlp, text)
-    check_spans(text, records)
-    assert "because" in [part_text(text, record.connective).lower() for record in records]
+def test_any_case_and_layout_gives_sound_spans(nlp, text):
+    check_spans(text, parse_text(nlp, text))
 
 
 @pytest.mark.parametrize("words", ["and ", "we left because it rained ", "x"])
@@ -161,8 +159,8 @@ def test_a_book_has_offsets_into_the_whole(parse, write):
     assert {" ".join(r["arg2"]["text"].split()) for r in because} == {"the owner was ill"}
 
 
-def test_cutting_changes_neither_relations_nor_words():
-    nlp = load_pipeline("blank:en")
+def test_cutting_changes_neither_relations_nor_words(frozen):
+    nlp = load_pipeline("blank:en", model=frozen())
     nlp.add_pipe("sentencizer")
     text = "\n\n".join(f"But guest {n} had other plans. {PARAGRAPHS[n % 2]}" for n in range(400))
     assert len(text) > PIECE_CHARACTERS

@@ -5,6 +5,7 @@ import io
 import json
 import os
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -154,9 +155,10 @@ def test_threshold_and_types_choose_among_the_relations(parse, write, bakery):
     assert relations("--types", "Hypophora") == []
 
 
-def test_a_pipeline_with_its_own_parser_keeps_it(parse, write):
+def test_a_pipeline_with_its_own_parser_keeps_it(parse, write, frozen):
+    parse = partial(parse, with_model=False)
     nlp = spacy.blank("en")
-    nlp.add_pipe("discourse_parser", name="mine", config={"types": ["Implicit"]})
+    nlp.add_pipe("discourse_parser", name="mine", config={"model": frozen(), "types": ["Implicit"]})
     nlp.to_disk("saved")
     write("a.txt", TEXT)
     assert not parse("a.txt", "--pipeline", "saved").documents[0]["relations"]
@@ -164,9 +166,11 @@ def test_a_pipeline_with_its_own_parser_keeps_it(parse, write):
     assert "parser of its own" in parse("a.txt", "--pipeline", "saved", "--neural").err
 
 
-def test_without_the_default_pipeline_a_note_says_that_blank_is_used(write, tmp_path, monkeypatch, capsys):
+def test_without_the_default_pipeline_a_note_says_that_blank_is_used(
+    write, tmp_path, monkeypatch, capsys, frozen
+):
     monkeypatch.setattr(loading, "DEFAULT_PIPELINE", "en_core_web_absent")
-    assert main(["parse", str(tmp_path / write("a.txt", TEXT))]) == 0
+    assert main(["parse", str(tmp_path / write("a.txt", TEXT)), "--model", frozen()]) == 0
     out, err = capsys.readouterr()
     assert "because" in out and "en_core_web_absent is not installed, so blank:en is used" in err
 
@@ -177,9 +181,9 @@ def test_another_language_is_warned_of_once(parse, write, reviews, options):
     assert result.status == 0 and result.err.count("warning: ") == 1 and "'de'" in result.err
 
 
-def test_a_pipeline_that_has_seen_many_words_is_loaded_afresh(monkeypatch):
+def test_a_pipeline_that_has_seen_many_words_is_loaded_afresh(monkeypatch, frozen):
     monkeypatch.setattr(worker, "MOST_NEW_STRINGS", 100)
-    parser = worker.Worker(worker.Job("blank:en"))
+    parser = worker.Worker(worker.Job("blank:en", model=frozen()))
     before = parser.parse([TEXT, " ".join(f"word{n}" for n in range(200))])[0][0]
     assert "word7" in parser._nlp.vocab.strings
     assert parser.parse([TEXT])[0] == [before]

@@ -61,9 +61,9 @@ def test_a_finished_run_is_left_alone(parse, finished):
 
 
 @pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -signal.SIGKILL)])
-def test_a_run_that_is_stopped_midway_resumes(parse, write, reviews, shards, stop, status):
+def test_a_run_that_is_stopped_midway_resumes(parse, write, reviews, shards, frozen, stop, status):
     command = [sys.executable, "-m", "spacy_discourse", "parse", "-", "--pipeline", "blank:en"]
-    options = ["-o", "out", "--shard-size", "100"]
+    options = ["-o", "out", "--shard-size", "100", "--model", frozen()]
     terminal, child_terminal = pty.openpty()
     termios.tcsetwinsize(terminal, (24, 100))
     with subprocess.Popen(

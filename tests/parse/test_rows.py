@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from spacy_discourse.batch.inputs import Reader, find_sources
+from spacy_discourse.batch.inputs import DocumentStream, find_sources
 from spacy_discourse.batch.rows import Fields
 
 
@@ -15,7 +15,7 @@ def read(tmp_path, write, monkeypatch):
     def read(name, content, **fields):
         errors = []
         sources = find_sources([write(name, content)], errors.append, lambda path: False)
-        documents = list(Reader(sources, None, Fields(**fields), errors.append))
+        documents = list(DocumentStream(sources, None, Fields(**fields), errors.append))
         return [(d.id, d.text, d.meta) for d in documents], [str(error) for error in errors]
 
     return read

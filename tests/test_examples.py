@@ -1,15 +1,20 @@
+"""The example scripts, which use the bundled weights as a reader would."""
+
 import csv
 import runpy
 import sys
+from pathlib import Path
 
 import pytest
 
+EXAMPLES = Path(__file__).parents[1] / "examples"
+
 
 @pytest.fixture
-def run(examples, monkeypatch, capsys):
+def run(monkeypatch, capsys):
     def run(name):
         monkeypatch.setattr(sys, "argv", [name])
-        runpy.run_path(str(examples / name), run_name="__main__")
+        runpy.run_path(str(EXAMPLES / name), run_name="__main__")
         return capsys.readouterr().out
 
     return run
