@@ -46,9 +46,9 @@ def run(args: argparse.Namespace, train: list[Document], dev: list[Document] | N
     for module in ("torch", "transformers", "onnx", "onnxruntime"):
         import_extra(module, "neural-train")
     from ..neural.training.export import calibrate, export
-    from ..neural.training.trainer import Settings, Trainer
+    from ..neural.training.trainer import NeuralSettings, Trainer
 
-    settings = Settings(
+    settings = NeuralSettings(
         args.encoder, EPOCHS if args.epochs is None else args.epochs, args.learning_rate, args.seed
     )
     checkpoint = Path(args.output, CHECKPOINT)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..linear.arrays import sigmoid
+from ..linear.calibration import fit_logistic
 
 PRIOR_STRENGTH = 2.0
 
@@ -50,11 +51,4 @@ def _features(evidence: list[Evidence]) -> np.ndarray:
 def _regress(judged: list[tuple[Evidence, bool, bool]]) -> list[float]:
     features = _features([evidence for evidence, _, _ in judged])
     is_right = np.array([right for _, _, right in judged])
-    # A bound on the curvature stands in for Newton's own, and makes every step an improvement.
-    step = np.linalg.inv(features.T @ features / 4 + PRIOR_STRENGTH * np.eye(len(PRIOR)))
-    weights = np.array(PRIOR)
-    for _ in range(500):
-        weights -= step @ (
-            features.T @ (sigmoid(features @ weights) - is_right) + PRIOR_STRENGTH * (weights - PRIOR)
-        )
-    return weights.round(4).tolist()
+    return fit_logistic(features, is_right, PRIOR, PRIOR_STRENGTH)

@@ -10,8 +10,6 @@ from ..linear.arrays import sigmoid
 from .subwords import Subwords, windows
 from .weights import READER, RELATER, Weights
 
-WINDOW_MARGIN = 12
-
 
 class Reading(NamedTuple):
     """A vector for each subword, and the chances that it starts a sentence, a unit and a connective."""
@@ -40,7 +38,7 @@ class Graphs:
         inputs = subwords.inputs()
         parts = [
             [output[0, window.kept] for output in self._run(READER, subwords=inputs[None, window.whole])]
-            for window in windows(len(inputs), self.weights.window, WINDOW_MARGIN)
+            for window in windows(len(inputs), self.weights.window, self.weights.decoding.window_margin)
         ]
         vectors, logits = map(np.concatenate, zip(*parts, strict=True))
         return Reading(vectors, sigmoid(logits))

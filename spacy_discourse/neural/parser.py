@@ -18,10 +18,6 @@ from .weights import TOKENIZER, Weights
 
 # A long text is related in overlapping stretches of subwords, which bounds the memory that it takes.
 STRETCH, STRETCH_MARGIN = 4096, 256
-# The least probabilities that count.
-LEAST_UNIT = 0.3
-LEAST_CONNECTIVE = 0.45
-LEAST_ANCHOR = 0.3
 OPENING_MARKS, CLOSING_MARKS = "([{$£€#@", ")]}%"
 
 
@@ -71,19 +67,22 @@ class NeuralParser:
         for window in windows(len(subwords), STRETCH, STRETCH_MARGIN):
             part = subwords[window.whole]
             reading = self._graphs.read(part)
-            units = part.unit_starts(reading.starts[:, 1] > LEAST_UNIT)
+            units = part.unit_starts(reading.starts[:, 1] > self.weights.decoding.least_unit)
             if len(units) > 1:
                 yield from self._relate(Stretch(text, part, reading, units), window.kept)
 
     def _relate(self, stretch: Stretch, kept: slice) -> Iterator[Found]:
         subwords, chances = stretch.subwords, stretch.reading.starts[:, 2]
+        decoding = self.weights.decoding
         connectives = np.flatnonzero(
-            (chances > LEAST_CONNECTIVE) & subwords.starts_word & subwords.is_content
+            (chances > decoding.least_connective) & subwords.starts_word & subwords.is_content
         )
         related = self._graphs.relate(stretch.reading, stretch.units, connectives)
         anchors = [
             *_connective_anchors(subwords, connectives, chances, sigmoid(related.extents)),
-            *_unit_anchors(stretch.units, sigmoid(related.unit_is_anchor), first_row=len(connectives)),
+            *_unit_anchors(
+                stretch.units, sigmoid(related.unit_is_anchor), decoding.least_anchor, len(connectives)
+            ),
         ]
         anchors = [anchor for anchor in anchors if kept.start <= anchor.position < kept.stop]
         decoded = role_crf.best_roles(related.roles[[anchor.row for anchor in anchors]])
@@ -133,8 +132,8 @@ def _connective_anchors(
         yield Anchor(first, chances[first], connective, np.maximum(belongs, 1 - belongs).prod(), row)
 
 
-def _unit_anchors(units: np.ndarray, chances: np.ndarray, first_row: int) -> Iterator[Anchor]:
-    for unit in np.argsort(-chances, kind="stable")[: np.count_nonzero(chances > LEAST_ANCHOR)]:
+def _unit_anchors(units: np.ndarray, chances: np.ndarray, least: float, first_row: int) -> Iterator[Anchor]:
+    for unit in np.argsort(-chances, kind="stable")[: np.count_nonzero(chances > least)]:
         yield Anchor(units[unit], chances[unit], np.empty(0, dtype=np.int64), 1.0, first_row + unit)
 
 

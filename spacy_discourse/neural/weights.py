@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +11,11 @@ from ..errors import file_error
 from ..models.finding import MANIFESTS, find_weights
 from ..models.folders import StoredWeights
 from .calibration import Calibration
+from .decoding import VERSION_1, Decoding
 from .labels import Label, LabelCounts
 
 BUNDLED = find_weights("neural")
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = MANIFESTS["neural"]
 READER, RELATER, TOKENIZER = CONTENTS = ("reader.onnx", "relater.onnx", "tokenizer.json")
 
@@ -30,10 +31,12 @@ class Weights(StoredWeights):
     language: str
     calibration: Calibration
     training: Mapping[str, Any]  # How the weights were made, for people to read.
+    version: int = 1
+    decoding: Decoding = VERSION_1
 
     def to_files(self) -> dict[str, bytes]:
         manifest = {
-            "version": FORMAT_VERSION,
+            "version": self.version,
             "language": self.language,
             "training": self.training,
             "window": self.window,
@@ -41,6 +44,8 @@ class Weights(StoredWeights):
             "labels": self.labels,
             "label_counts": self.label_counts,
         }
+        if self.version > 1:
+            manifest["decoding"] = asdict(self.decoding)
         manifest["sha256"] = _checksum(manifest, self.contents)
         return {**self.contents, MANIFEST: json.dumps(manifest, indent=1).encode() + b"\n"}
 
@@ -55,10 +60,10 @@ class Weights(StoredWeights):
             version = manifest["version"]
         except (KeyError, TypeError, ValueError) as error:
             raise file_error(source, f"the weights are damaged: {MANIFEST} cannot be read") from error
-        if version != FORMAT_VERSION:
+        if version not in range(1, FORMAT_VERSION + 1):
             raise file_error(
                 source,
-                f"the weights have format version {version}, and this release reads version "
+                f"the weights have format version {version}, and this release reads up to "
                 f"{FORMAT_VERSION}: they come from a newer release of spacy-discourse",
             )
         if missing := [name for name in CONTENTS if name not in files]:
@@ -74,6 +79,8 @@ class Weights(StoredWeights):
             manifest["language"],
             Calibration(**manifest["calibration"]),
             manifest["training"],
+            version,
+            Decoding(**manifest["decoding"]) if version > 1 else VERSION_1,
         )
 
 

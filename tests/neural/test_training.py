@@ -2,6 +2,7 @@
 
 import argparse
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -17,8 +18,8 @@ from spacy_discourse.document import Document
 from spacy_discourse.neural.calibration import UNCALIBRATED
 from spacy_discourse.neural.subwords import load_tokenizer
 from spacy_discourse.neural.training.examples import Inventory, count_labels, encode_document
-from spacy_discourse.neural.training.trainer import Settings, Trainer
-from spacy_discourse.neural.weights import BUNDLED, TOKENIZER, Weights
+from spacy_discourse.neural.training.trainer import NeuralSettings, Trainer
+from spacy_discourse.neural.weights import TOKENIZER, Weights
 from spacy_discourse.relation import get_records
 
 CORPUS = [
@@ -27,6 +28,7 @@ CORPUS = [
     document("[1 The cat], [c although] [2 it was old], [1 caught a mouse].", "Comparison.Concession"),
     document("[1 Tom fell]. [2 He got up].", "Temporal.Asynchronous.Precedence"),
 ]
+FROZEN = Path(__file__).parents[1] / "version1" / "pipeline" / "neural_discourse_parser"
 SIZES = {"hidden_size": 64, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 32}
 
 
@@ -74,7 +76,7 @@ def test_a_tiny_encoder_learns_its_corpus_and_parses_it_after_export(style, tmp_
 
 
 def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(bert, tmp_path):
-    stopped = Trainer(CORPUS, Settings(bert, 2, 3e-3, 0))
+    stopped = Trainer(CORPUS, NeuralSettings(bert, 2, 3e-3, 0))
     stopped.run_epoch()
     stopped.save(tmp_path / "resumed" / train_neural.CHECKPOINT)
     with pytest.raises(DiscourseError, match="add --resume"):
@@ -127,7 +129,7 @@ def test_a_connectives_labels_are_counted_in_any_case_and_spacing():
 
 def test_a_corpus_without_units_gets_them_from_its_arguments():
     example = CORPUS[2]
-    tokenizer = load_tokenizer((BUNDLED / TOKENIZER).read_text("utf-8"))
+    tokenizer = load_tokenizer((FROZEN / TOKENIZER).read_text("utf-8"))
     passage = encode_document(example, tokenizer, Inventory.of(CORPUS))
     starts = passage.subwords.starts[np.flatnonzero(passage.starts_unit)]
     assert [example.text[start:].split()[0] for start in starts] == ["The", "although", "caught"]

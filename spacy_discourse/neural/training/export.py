@@ -17,7 +17,7 @@ from ...scoring.summary import judge
 from ..calibration import UNCALIBRATED, Calibration
 from ..graphs import Reading, Related
 from ..parser import NeuralParser
-from ..weights import READER, RELATER, TOKENIZER, Weights
+from ..weights import FORMAT_VERSION, READER, RELATER, TOKENIZER, Weights
 from .network import Network, Relater
 from .trainer import WINDOW, Trainer
 
@@ -26,9 +26,8 @@ def export(trainer: Trainer, language: str) -> Weights:
     """The running average of a trainer's weights, not yet calibrated."""
     contents = {**_graphs(copy.deepcopy(trainer.average).cpu()), TOKENIZER: trainer.tokenizer_json.encode()}
     training = {**asdict(trainer.settings), "documents": len(trainer.documents)}
-    return Weights(
-        contents, trainer.inventory.labels, trainer.label_counts, WINDOW, language, UNCALIBRATED, training
-    )
+    labels, counts = trainer.inventory.labels, trainer.label_counts
+    return Weights(contents, labels, counts, WINDOW, language, UNCALIBRATED, training, FORMAT_VERSION)
 
 
 def calibrate(weights: Weights, held_out: Sequence[Document]) -> Weights:

@@ -33,7 +33,7 @@ AVERAGED_SHARE = 0.12  # The running average remembers about this share of the s
 
 
 @dataclass(frozen=True)
-class Settings:
+class NeuralSettings:
     encoder: str
     epochs: int
     learning_rate: float
@@ -48,7 +48,9 @@ class Settings:
 
 
 class Trainer:
-    def __init__(self, documents: Sequence[Document], settings: Settings, device: str | None = None) -> None:
+    def __init__(
+        self, documents: Sequence[Document], settings: NeuralSettings, device: str | None = None
+    ) -> None:
         torch.manual_seed(settings.seed)
         self.settings = settings
         self.inventory = Inventory.of(documents)
