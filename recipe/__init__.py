@@ -1,0 +1,1 @@
+"""What rebuilds the shipped weights. `project.yml` runs the steps."""

@@ -1,0 +1,81 @@
+"""The model-written, model-labelled examples under `data/`, as Documents.
+
+A line is a sense's last level, a tab, and a text with `[1 Arg1]`, `[2 Arg2]` and `[c connective]`.
+`[n words]` are no connective, and a line with the sense `none` has only those. The rest is undecided.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from random import Random
+
+from spacy_discourse import Document, Record
+from spacy_discourse.errors import file_error
+from spacy_discourse.lang import lexicon
+from spacy_discourse.records import part_text
+
+DATA = Path(__file__).parent / "data"
+_PIECE = re.compile(r"\[([12cn]) ([^][]*)\]|([^][]+)")
+
+
+def language_lexicon(language: str) -> dict[str, lexicon.Entry]:
+    """English has its lexicon in the package, since the cascade reads it. The others serve training alone."""
+    return lexicon.load(language) or lexicon.parse((DATA / language / "connectives.txt").read_text("utf-8"))
+
+
+def example_documents(language: str = "en") -> list[Document]:
+    entries = language_lexicon(language)
+    return [
+        found for path in sorted((DATA / language).glob("*.tsv")) for found in read_examples(path, entries)
+    ]
+
+
+def read_examples(path: Path, entries: dict[str, lexicon.Entry]) -> Iterator[Document]:
+    for number, line in enumerate(path.read_text("utf-8").splitlines(), 1):
+        if line and not line.startswith("#"):
+            try:
+                yield _example(f"{path.parent.name}_{path.stem}_{number}", line, entries)
+            except (KeyError, ValueError) as error:
+                raise file_error(path, f"this is no example ({error})", number) from error
+
+
+def _example(id: str, line: str, entries: dict[str, lexicon.Entry]) -> Document:
+    sense, marked = line.split("\t")
+    if _PIECE.sub("", marked):
+        raise ValueError("its brackets are not paired")
+    text = ""
+    parts: dict[str, tuple[tuple[int, int], ...]] = dict.fromkeys("12cn", ())
+    for key, inside, outside in _PIECE.findall(marked):
+        if key:
+            parts[key] += ((len(text), len(text) + len(inside)),)
+        text += inside or outside
+    relations = []
+    if sense != "none":
+        if not (parts["1"] and parts["2"]):
+            raise ValueError("it lacks an argument")
+        entry = entries.get(lexicon.normal_phrase(part_text(text, parts["c"])))
+        type = entry.type if entry else "Explicit" if parts["c"] else "Implicit"
+        relations = [Record(type, (lexicon.SENSES[sense],), parts["c"], parts["1"], parts["2"])]
+    edges = [0, *(edge for piece in sorted(parts["c"] + parts["n"]) for edge in piece), len(text)]
+    undecided = [[start, end] for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]
+    return Document(id, text, relations, {"genre": "example", "undecided": undecided})
+
+
+def packed(examples: Sequence[Document], characters: int, seed: int = 0) -> list[Document]:
+    """The examples in a random order, as the paragraphs of texts of about this length."""
+    texts: list[Document] = []
+    for example in Random(seed).sample(examples, len(examples)):
+        if not texts or len(texts[-1].text) + len(example.text) > characters:
+            texts.append(Document(f"examples_{len(texts)}", "", [], {"genre": "example", "undecided": []}))
+        whole = texts[-1]
+        whole.text += "\n\n" if whole.text else ""
+        whole.relations += [_shifted(record, len(whole.text)) for record in example.relations]
+        whole.meta["undecided"] += [
+            [len(whole.text) + edge for edge in span] for span in example.meta["undecided"]
+        ]
+        whole.text += example.text
+    return texts
+
+
+def _shifted(record: Record, by: int) -> Record:
+    return record.mapped(lambda offsets: tuple((start + by, end + by) for start, end in offsets))
