@@ -1,8 +1,10 @@
 """Paragraphs, and a clean form of a text that maps back to the text as given."""
 
 import re
-from bisect import bisect_right
+import unicodedata
+from bisect import bisect_left, bisect_right
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
@@ -18,10 +20,14 @@ _LINE_BREAK = re.compile("\r\n|[\n\r\v\x85\u2028]")
 _GAP_WITH_BREAK = re.compile(f"[\n\r\v\f\x85\u2028\u2029][\\s{INVISIBLE}]*")
 _UNCLEAN_GAP = re.compile(f"[\\s{INVISIBLE}]{{2,}}|[^\\S ]|[{INVISIBLE}]|\\A | \\Z")
 _SENTENCE_END = re.compile(r"""[.!?:…。！？]["'”’)\]]*\Z""")
+# Tokenized corpora have spaces before their punctuation. A short word before a stop may be an abbreviation.
+_LINE_STOP = re.compile(r"""[.!?:;,…。！？][\s"'”’“»«)\]]*\Z""")
+_INNER_STOP = re.compile(r"""(?:\w{3} ?\.|[!?])["'”’»)\]]* ["'“‘„«(]?(\w)|[。！？](\w)""")
 _LIST_MARKER = re.compile(r"(?:[-*+•◦▪]|\d{1,2}[.)])\s")
 _HEADING = re.compile(r"#{1,6}\s")
 _DROP_INVISIBLE = dict.fromkeys(map(ord, INVISIBLE))
 _WIDEST_WRAP = 132
+_FEWEST_SENTENCE_LINES = 3
 
 
 def check_paragraph_mode(mode: str) -> None:
@@ -33,20 +39,38 @@ def paragraph_breaks(text: str, mode: str = "auto") -> list[int]:
     """The first character of every paragraph but the first.
 
     A blank line always ends a paragraph. With "lines" every line break does. "auto" takes "lines"
-    for a text that has no blank line and is not hard-wrapped. In any other text it also ends one
-    before each item of a list, and after a Markdown heading.
+    for a text that has no blank line, is not hard-wrapped and has not one sentence a line. In any other
+    text it also ends one before each item of a list, and after a heading.
     """
     check_paragraph_mode(mode)
     gaps = [gap for gap in _GAP_WITH_BREAK.finditer(text) if gap.end() < len(text)]
     if gaps and not text[: gaps[0].start()].translate(_DROP_INVISIBLE).strip():
         del gaps[0]
     blank = [gap for gap in gaps if len(_LINE_BREAK.findall(gap[0])) != 1]
-    if mode == "lines" or (mode == "auto" and gaps and not blank and not _is_hard_wrapped(text)):
-        return [gap.end() for gap in gaps]
-    breaks = [gap.end() for gap in blank]
-    if mode == "auto" and len(blank) < len(gaps):
-        return sorted({*breaks, *_layout_breaks(text, [0, *(gap.end() for gap in gaps)], breaks)})
-    return breaks
+    breaks = [gap.end() for gap in (gaps if mode == "lines" else blank)]
+    if mode != "auto" or len(blank) == len(gaps):
+        return breaks
+    starts = [0, *(gap.end() for gap in gaps)]
+    lines = [_plain(text[start:end]) for start, end in pairwise([*starts, len(text)])]
+    if not blank and not _is_hard_wrapped(text):
+        if not _has_a_sentence_a_line(lines):
+            return starts[1:]
+        # Run on, a heading would become part of the next sentence.
+        breaks = [gap.end() for line, gap in zip(lines, gaps, strict=False) if not _LINE_STOP.search(line)]
+    return sorted({*breaks, *_layout_breaks(text, starts, [gap.end() for gap in blank])})
+
+
+def _plain(line: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", line).translate(_DROP_INVISIBLE).split())
+
+
+def _has_a_sentence_a_line(lines: list[str]) -> bool:
+    """Where a line is a paragraph, most of the text is in lines of several sentences."""
+    several = sum(
+        len(line) for line in lines if any(not (a or b).islower() for a, b in _INNER_STOP.findall(line))
+    )
+    stopped = sum(bool(_LINE_STOP.search(line)) for line in lines)
+    return stopped >= _FEWEST_SENTENCE_LINES and 4 * several < sum(map(len, lines))
 
 
 def _layout_breaks(text: str, lines: list[int], paragraphs: list[int]) -> list[int]:
@@ -59,11 +83,7 @@ def _layout_breaks(text: str, lines: list[int], paragraphs: list[int]) -> list[i
 
 def _is_hard_wrapped(text: str) -> bool:
     """Wrapped lines fill one width, and mostly end in the middle of a sentence."""
-    lines = [
-        line
-        for line in (" ".join(raw.translate(_DROP_INVISIBLE).split()) for raw in text.splitlines())
-        if line
-    ]
+    lines = list(filter(None, map(_plain, text.splitlines())))
     breaks = [(line, following) for line, following in pairwise(lines) if not _SENTENCE_END.search(line)]
     if 2 * len(breaks) < len(lines) - 1 or not breaks:
         return False
@@ -76,34 +96,61 @@ def _is_hard_wrapped(text: str) -> bool:
 
 @dataclass(frozen=True)
 class CleanText:
-    """A text with single spaces, a blank line between paragraphs, straight quotes and nothing invisible."""
+    """In NFC, with single spaces, a blank line between paragraphs, straight quotes and nothing invisible."""
 
     text: str
     # From `starts[i]` in the clean text on, the original is `shifts[i]` characters ahead.
     starts: list[int]
     shifts: list[int]
+    # Where a composed character ends, and how many characters longer the original one is.
+    composed: dict[int, int]
 
-    def to_original(self, offsets: Offsets) -> Offsets:
-        return tuple((self._original(start), self._original(end - 1) + 1) for start, end in offsets)
+    def to_original(self, offsets: Iterable[tuple[int, int]]) -> Offsets:
+        return tuple(
+            (self._original(start), self._original(end - 1) + 1 + self.composed.get(end, 0))
+            for start, end in offsets
+        )
+
+    def from_original(self, offsets: Iterable[tuple[int, int]]) -> Offsets:
+        return tuple((self._cleaned(start), self._cleaned(end)) for start, end in offsets)
 
     def _original(self, index: int) -> int:
         return index + self.shifts[bisect_right(self.starts, index) - 1]
 
+    def _cleaned(self, index: int) -> int:
+        return bisect_left(range(len(self.text)), index, key=self._original)
+
 
 def clean(text: str, paragraphs: str = "auto") -> CleanText:
-    breaks = set(paragraph_breaks(text, paragraphs))
-    pieces, starts, shifts = [], [0], [0]
+    pieces, starts, shifts, composed = [], [0], [0], {}
     read = written = 0
-    for gap in _UNCLEAN_GAP.finditer(text):
-        if gap.start() == 0 or gap.end() == len(text) or not gap[0].strip(INVISIBLE):
-            spacing = ""
-        else:
-            spacing = "\n\n" if gap.end() in breaks else " "
-        pieces += [text[read : gap.start()], spacing]
-        written += gap.start() - read + len(spacing)
-        read = gap.end()
+    for start, end, new in sorted([*_spacings(text, paragraphs), *_compositions(text)]):
+        pieces += [text[read:start], new]
+        written += start - read + len(new)
+        read = end
+        if new.strip():
+            composed[written] = end - start - len(new)
         if read - written != shifts[-1]:
             starts.append(written)
             shifts.append(read - written)
     pieces.append(text[read:])
-    return CleanText("".join(pieces).translate(STRAIGHT_QUOTES), starts, shifts)
+    return CleanText("".join(pieces).translate(STRAIGHT_QUOTES), starts, shifts, composed)
+
+
+def _spacings(text: str, paragraphs: str) -> Iterator[tuple[int, int, str]]:
+    breaks = set(paragraph_breaks(text, paragraphs))
+    for gap in _UNCLEAN_GAP.finditer(text):
+        if gap.start() == 0 or gap.end() == len(text) or not gap[0].strip(INVISIBLE):
+            yield *gap.span(), ""
+        else:
+            yield *gap.span(), "\n\n" if gap.end() in breaks else " "
+
+
+def _compositions(text: str) -> Iterator[tuple[int, int, str]]:
+    """Each letter with its accents, and each Korean syllable, that NFC writes in another way."""
+    if unicodedata.is_normalized("NFC", text):
+        return
+    marks = "".join(char for char in set(text) if unicodedata.category(char).startswith("M"))
+    for letter in re.finditer(f"[^\\s{INVISIBLE}][{marks}\u1160-\u11ff]+", text):
+        if len(new := unicodedata.normalize("NFC", letter[0])) <= len(letter[0]):
+            yield *letter.span(), new

@@ -10,6 +10,8 @@ from markup import document
 from spacy.tokens import Doc, Span
 
 import spacy_discourse
+from spacy_discourse.batch.parsing import parse_text
+from spacy_discourse.records import part_text
 from spacy_discourse.relation import get_records
 from spacy_discourse.senses import at_level
 
@@ -126,6 +128,17 @@ def test_one_clause_has_no_relation(nlp, text):
 @pytest.mark.parametrize("recase", [str.upper, str.lower])
 def test_connectives_are_found_in_any_case(nlp, recase):
     assert {"because", "however", "if"} <= {row[2].lower() for row in described(nlp(recase(STORY)))}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "lol we left early because it was sooo cold 😀",
+        "## Notes\n\n* We left (see https://example.org/x) because it rained\n* Nothing else",
+    ],
+)
+def test_connectives_are_found_in_any_layout(nlp, text):
+    assert "because" in [part_text(text, record.connective) for record in parse_text(nlp, text)]
 
 
 def test_an_argument_keeps_its_brackets_and_symbols(nlp):

@@ -3,6 +3,7 @@
 import pytest
 import spacy
 from cascade_helpers import STORY, described, with_parser
+from spacy.tokens import Doc
 
 from spacy_discourse import DiscourseError
 from spacy_discourse.relation import get_records
@@ -24,6 +25,7 @@ def test_relations_are_in_text_order_with_scores(nlp):
 def test_a_docs_relations_do_not_depend_on_its_batch(nlp, texts):
     parser = nlp.get_pipe("discourse_parser")
     docs = list(nlp.pipe(["", *texts, "And?", '"(', *texts[:2]]))
+    docs += [nlp(text) for paragraph in STORY.split("\n\n") for text in (paragraph, "? Yes", ". No")]
     assert parser.predict(docs) == [parser.predict([doc])[0] for doc in docs]
 
 
@@ -37,6 +39,15 @@ def test_sentences_that_a_blank_pipeline_has_set_are_kept(blank):
     for token in doc:
         token.is_sent_start = token.i in (0, 7)
     assert ("because", "We stayed at home", "it rained") in [r[2:] for r in described(blank(doc))]
+
+
+def test_only_the_sentence_starts_that_are_set_are_final(blank):
+    halves = STORY.split("\n\n")
+    whole = described(blank(" ".join(halves)))
+    assert described(blank(Doc.from_docs(list(map(blank.make_doc, halves))))) == whole
+    doc = blank.make_doc(" ".join(halves))
+    next(token for token in doc if token.text == "If").is_sent_start = True
+    assert described(blank(doc)) == whole
 
 
 def test_threshold_and_types_only_filter(blank):

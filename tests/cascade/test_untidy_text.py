@@ -1,9 +1,11 @@
 import textwrap
+import unicodedata
 
 import pytest
 import spacy
 from cascade_helpers import STORY, described, with_parser
 
+from spacy_discourse.records import part_text
 from spacy_discourse.relation import get_records
 from spacy_discourse.text import clean, paragraph_breaks
 
@@ -44,6 +46,29 @@ def test_untidy_text_gives_the_clean_texts_relations(blank, spoil):
     assert found == described(blank(STORY))
 
 
+def test_one_sentence_a_line_gives_the_relations_of_the_running_text(blank):
+    running = STORY.replace("\n\n", " ")
+    lines = running.replace(". ", ".\n").replace('." ', '."\n')
+    assert lines.count("\n") == 5
+    assert get_records(blank(lines)) == get_records(blank(running))
+
+
+def test_decomposed_accents_give_the_same_relations_and_keep_their_marks(blank):
+    composed = "Zoë closed the café because José's résumé was passé. 한국 is far, but we met Chloé."
+    decomposed = unicodedata.normalize("NFD", composed)
+    found, wanted = (
+        [(r.sense, r.score, part_text(text, r.arg1 + r.arg2)) for r in get_records(blank(text))]
+        for text in (decomposed, composed)
+    )
+    assert found == [(*row[:2], unicodedata.normalize("NFD", row[2])) for row in wanted] != []
+    cleaned = clean(decomposed)
+    assert cleaned.text == composed
+    for place, letter in enumerate(composed):
+        [(start, end)] = cleaned.to_original([(place, place + 1)])
+        assert decomposed[start:end] == unicodedata.normalize("NFD", letter)
+        assert cleaned.from_original([(start, end)]) == ((place, place + 1),)
+
+
 def test_no_argument_is_only_punctuation(nlp):
     text = "# Notes 🙂\n\n- but ...\n- (and) !!! so ???\n\n---\n\n"
     text += "**If** [x](http://example.org/a?b=c), then 🎉 because -- ."
@@ -69,6 +94,13 @@ def test_arguments_in_an_endless_sentence_stay_short(blank):
         ("Steps:\n- stir\n- bake it\n  slowly\n\nServe.", "auto", ["- st", "- ba", "Serv"]),
         ("1. Stir\r\n2. Bake\r\n\r\n## Then\r\nServe.", "auto", ["2. B", "## T", "Serv"]),
         ("It was late\n- far too late.\n\nWe counted to\n10. Then we left.", "auto", ["We c"]),
+        ('The tide rose.\nDr. Lee said, "Run!"\nWe ran.\nWas it far?', "auto", []),
+        ("High water\nThe tide rose.\nWe ran.\nIt was far.", "auto", ["The "]),
+        ("Es regnete .\nSie rief : „ Lauf ! “\nWir liefen .\nEs war weit .", "auto", []),
+        ("Шёл дождь .\nМы побежали ,\nи было далеко .", "auto", []),
+        ("The tide rose. We ran.\nIt was far.\nNobody came. We slept.", "auto", ["It w", "Nobo"]),
+        ("Do this:\n- Stir it.\n- Bake it.", "auto", ["- St", "- Ba"]),
+        ("The tide rose.\nWe ran.\nIt was far.", "lines", ["We r", "It w"]),
         ("- stir\n- bake\n\nServe.", "blank-lines", ["Serv"]),
         ("One.\nTwo.", "blank-lines", []),
         ("One.\n\nTwo and\nthree.", "lines", ["Two ", "thre"]),

@@ -150,7 +150,8 @@ def _atoms(view: View, drafts: list[Draft], candidates: _Candidates) -> Atoms:
         "inner_first": first_word.take(inner),
         "inner_stop": final_mark.take(inner),
         "outer_first": first_word.take(outer),
-        "outer_stop": final_mark.take(outer),
+        # After a Doc's end, the mark would be the next Doc's opening quote.
+        "outer_stop": final_mark.take(outer) * (sentences.is_text.take(outer) | (is_second == 0)),
         "cut": cut,
         "size_cut": (high - low - end + first) * is_cut,
         "kept_length": LENGTH(words.words_before.take(stop) - words.words_before.take(start)) * is_cut,

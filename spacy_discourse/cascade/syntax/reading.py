@@ -72,11 +72,9 @@ class Syntax:
         self._grammar = Grammar(words, self.tree)
         self._given = boundaries.word_starts(words, given)
         # A parser's sentences are evidence to weigh. Those that a user or a tree has set are final.
-        is_final = [
-            model.syntax != "dependency" and (model.syntax != "none" or doc.has_annotation("SENT_START"))
-            for doc in words.docs
-        ]
-        self._is_final = np.array(is_final).take(words.doc)
+        self._is_final = np.full(words.size, model.syntax != "dependency")
+        if model.syntax == "none":
+            self._is_final = self._given | ~words.is_sentence_start_unknown
         self._evidence = self._given & (model.syntax != "none")
 
     def boundary_atoms(self) -> Atoms:

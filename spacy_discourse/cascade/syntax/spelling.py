@@ -1,6 +1,7 @@
 """What the spelling of a word tells, worked out once for each distinct word."""
 
 import struct
+import unicodedata
 from collections.abc import Mapping, Sequence
 from enum import IntFlag
 from functools import lru_cache
@@ -39,7 +40,11 @@ class Names:
 
 
 def normal_form(text: str) -> str:
-    return text.translate(_PLAIN).lower()
+    return _plain(text).lower()
+
+
+def _plain(text: str) -> str:
+    return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_PLAIN))
 
 
 class WordClasses:
@@ -60,7 +65,7 @@ class WordClasses:
         return np.ascontiguousarray(rows.reshape(len(texts), len(COLUMNS)).T)
 
     def _attributes(self, text: str) -> bytes:
-        plain = text if text.isascii() else text.translate(_PLAIN)
+        plain = _plain(text)
         word, shape = plain.lower(), _shape(plain)
         caseless = shape.lower()
         is_word = "x" in caseless or "9" in shape

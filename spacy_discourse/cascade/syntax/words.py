@@ -7,7 +7,7 @@ import numpy as np
 from spacy.attrs import DEP, HEAD, IDX, LENGTH, ORTH, SENT_START, SPACY, TAG
 from spacy.tokens import Doc
 
-from ...linear.arrays import Array, first_rows, last_true, next_true, running_total
+from ...linear.arrays import Array, columns, first_rows, last_true, next_true, running_total
 from ...linear.hashing import hash_text
 from ...text import clean, paragraph_breaks
 from .spelling import COLUMNS, Flag, WordClasses
@@ -88,8 +88,12 @@ class Words:
 
     @cached_property
     def given_sentence_start(self) -> Array:
-        numbers = self._spread(self._tokens.sentence_starts.cumsum()[self._kept])
+        numbers = self._spread((self._tokens.sentence_starts == 1).cumsum()[self._kept])
         return np.append(False, numbers[1:] > numbers[:-1])
+
+    @cached_property
+    def is_sentence_start_unknown(self) -> Array:
+        return self._spread(self._tokens.sentence_starts[self._kept] == 0)
 
     @cached_property
     def words_before(self) -> Array:
@@ -151,7 +155,7 @@ class _Tokens:
         offsets, lengths, spaces, heads, sentence_starts = table[3:].astype(np.int64)
         self.doc = np.repeat(np.arange(len(docs)), counts)
         self.heads = np.arange(len(heads)) + heads
-        self.sentence_starts = sentence_starts == 1
+        self.sentence_starts = sentence_starts  # 1, -1, or 0 where it is unknown.
         distinct, self.entry = np.unique(table[0], return_inverse=True)
         strings = _strings(docs, distinct)
         self.lexicon = classes.look_up(strings)
@@ -173,9 +177,9 @@ class _Tokens:
         tokens = _Tokens(docs, self._classes, self._paragraphs)
         start, end = (edge - tokens.origins[tokens.doc] for edge in (tokens.start, tokens.end))
         for number, text in cleaned.items():
-            rows, shifts = tokens.doc == number, np.array(text.shifts)
-            start[rows] += shifts[np.searchsorted(text.starts, start[rows], side="right") - 1]
-            end[rows] += shifts[np.searchsorted(text.starts, end[rows] - 1, side="right") - 1]
+            rows = slice(*tokens.doc.searchsorted([number, number + 1]))
+            spans = zip(start[rows].tolist(), end[rows].tolist(), strict=True)
+            start[rows], end[rows] = columns(text.to_original(spans), 2)
         tokens.texts, tokens.origins = self.texts, self.origins
         tokens.start, tokens.end = start + self.origins[tokens.doc], end + self.origins[tokens.doc]
         return tokens

@@ -11,7 +11,6 @@ from tqdm import tqdm
 from ...conversion import to_doc
 from ...document import Document
 from ...errors import DiscourseError
-from ...records import Offsets
 from ...text import clean
 
 # Parsers hold a whole batch in memory, and these are whole documents.
@@ -23,13 +22,7 @@ def cleaned(document: Document, paragraphs: str = "auto") -> Document:
     text = clean(document.text, paragraphs)
     if text.text == document.text:
         return document
-    lengths = np.diff([*text.starts, len(text.text)])
-    original = np.arange(len(text.text)) + np.repeat(text.shifts, lengths)
-    position = original.searchsorted(np.arange(len(document.text) + 1)).tolist()
-
-    def moved(offsets: Sequence[tuple[int, int]]) -> Offsets:
-        return tuple((position[start], position[end]) for start, end in offsets)
-
+    moved = text.from_original
     tokens = document.tokens and list(moved(document.tokens))
     if tokens and any(start == end for start, end in tokens):
         return document  # An invisible token of the corpus's own must stay.
@@ -38,9 +31,10 @@ def cleaned(document: Document, paragraphs: str = "auto") -> Document:
         text=text.text,
         relations=[record.mapped(moved) for record in document.relations],
         tokens=tokens,
+        meta=document.meta | {"undecided": moved(document.meta.get("undecided", ()))},
         constituents=document.constituents
-        and [(position[a], position[b], label) for a, b, label in document.constituents],
-        unit_starts=document.unit_starts and [position[start] for start in document.unit_starts],
+        and [(*moved([(a, b)])[0], label) for a, b, label in document.constituents],
+        unit_starts=document.unit_starts and [a for a, _ in moved((a, a) for a in document.unit_starts)],
     )
 
 

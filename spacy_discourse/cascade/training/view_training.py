@@ -129,7 +129,7 @@ def _boundary_labels(words: Words, corpus: Sequence[Document], gold: list[Draft]
             starts = [document.tokens[index][0] for index in document.sentence_starts]
             sentence[words.locate(number, starts, starts)[0].clip(max=words.size - 1)] = True
         else:
-            parsed = words.docs[number].has_annotation("SENT_START")
+            parsed = words.docs[number].has_annotation("SENT_START", require_complete=True)
             sentence |= (words.given_sentence_start if parsed else guessed) & (words.doc == number)
         if document.unit_starts:
             unit[
