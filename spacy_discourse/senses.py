@@ -45,6 +45,7 @@ _TO_CONLL16 = {sense.lower(): sense for sense in CONLL16_SENSES} | {
     "comparison.pragmatic concession": "Comparison.Concession",
     "expansion.list": "Expansion.Conjunction",
 }
+_INNER_CAPITALS = {name.lower(): name for name in (*SENSELESS_TYPES, "SpeechAct", "NegResult")}
 _QUALIFIER = re.compile(r"\+[^.]*")
 
 
@@ -68,11 +69,10 @@ def tidy(sense: str) -> str:
     return sense.strip().replace("Cmparison", "Comparison")
 
 
-def restore_case(sense: str) -> str:
-    """A PDTB sense in lower case, spelt as PDTB does. Labels of other inventories stay as they are."""
-    names = {name.lower(): name for name in SENSELESS_TYPES}
-    if sense in names:
-        return names[sense]
-    if not sense.islower() or sense.split(".")[0].capitalize() not in CLASSES:
+def restore_case(sense: str, is_pdtb: bool = False) -> str:
+    """A PDTB sense in lower case, spelt as PDTB does. Other labels stay as they are, unless `is_pdtb`."""
+    if not sense.islower():
         return sense
-    return ".".join(level.capitalize() for level in sense.split("."))
+    if not (is_pdtb or sense in _INNER_CAPITALS or sense.split(".")[0].capitalize() in CLASSES):
+        return sense
+    return re.sub(r"[^.+]+", lambda level: _INNER_CAPITALS.get(level[0], level[0].capitalize()), sense)

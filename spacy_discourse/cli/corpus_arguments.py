@@ -4,6 +4,7 @@ import argparse
 import sys
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from ..document import Document
 from ..errors import EmptySplit
@@ -11,7 +12,7 @@ from ..formats import read_corpus
 
 
 def add_corpus_arguments(parser: argparse.ArgumentParser, split: str | None = None) -> None:
-    """Add --split, --genres, --exclude-genres and --texts. `split` is the default where a corpus has it."""
+    """Add --split, --genres and the like. `split` is the default where a corpus has it."""
     parser.set_defaults(usual_split=split)
     default = f"{split}, or all of a corpus without it" if split else "all"
     group = parser.add_argument_group("choosing documents")
@@ -21,6 +22,17 @@ def add_corpus_arguments(parser: argparse.ArgumentParser, split: str | None = No
     )
     group.add_argument("--genres", metavar="A,B", action="append", help="keep only these genres")
     group.add_argument("--exclude-genres", metavar="A,B", action="append", help="leave these genres out")
+    add_reading_arguments(parser)
+
+
+def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("reading the files")
+    group.add_argument("--encoding", metavar="NAME", help="of the files, like cp1250 (default: a guess)")
+    group.add_argument(
+        "--strict",
+        action="store_true",
+        help="refuse a flaw, instead of mending or skipping it with a warning",
+    )
     group.add_argument(
         "--texts",
         type=Path,
@@ -29,10 +41,15 @@ def add_corpus_arguments(parser: argparse.ArgumentParser, split: str | None = No
     )
 
 
+def reading_options(args: argparse.Namespace) -> dict[str, Any]:
+    """The arguments of `read_corpus` that say how to read, whichever documents are chosen."""
+    return {"texts": args.texts, "strict": args.strict, "encoding": args.encoding}
+
+
 def read_chosen(path: Path, args: argparse.Namespace) -> list[Document]:
     """The documents that those options choose."""
     read = partial(
-        read_corpus, path, genres=args.genres, exclude_genres=args.exclude_genres, texts=args.texts
+        read_corpus, path, genres=args.genres, exclude_genres=args.exclude_genres, **reading_options(args)
     )
     if args.split is None and args.usual_split:
         try:

@@ -11,14 +11,14 @@ from urllib.parse import unquote
 
 from ..document import Document
 from ..errors import DiscourseError, file_error
-from ..files import read_text
 from ..records import PARTS, Offsets, Record, in_text_order
 from .checks import check, check_relation
 from .conll16_parses import from_parse, text_from_words, to_parse
 from .conll16_relations import PART_NAMES, PartEntry, RelationLine, relation_lines
+from .context import Context
 from .lines import json_object, located, open_output
 from .losses import Losses
-from .raw import Claim, file_name, misfits, read_raw, warn_of, write_raw
+from .raw import Claim, count_misfits, file_name, misfits, read_raw, write_raw
 from .relations import listed, named_connective, part_tokens
 from .segments import segmented, sentences
 from .tokens import Tokens, indices_of, offsets_of
@@ -34,9 +34,9 @@ def is_folder(folder: Path) -> bool:
     return _find(folder, (*PARSES_NAMES, *_RELATIONS_NAMES[:2])) is not None
 
 
-def read(path: Path, texts: Path | None = None) -> Iterator[Document]:
+def read(path: Path, context: Context) -> Iterator[Document]:
     """A folder, or one file of relations against the parses and raw texts of `texts` or of its own folder."""
-    own_folder = path if path.is_dir() else path.parent
+    own_folder, texts = path if path.is_dir() else path.parent, context.texts
     folder = own_folder if texts is None else texts if texts.is_dir() else texts.parent
     is_relations = path.is_file() and path.name not in PARSES_NAMES
     source = path if is_relations else _find(own_folder, _RELATIONS_NAMES)
@@ -45,25 +45,25 @@ def read(path: Path, texts: Path | None = None) -> Iterator[Document]:
     if parses is None and not (folder / "raw").is_dir():
         cause = f"{folder} has neither parses.json nor raw/: name the folder that has them with --texts"
         raise file_error(path, cause)
-    yield from _with_relations(folder, parses, lines, source or path)
+    yield from _with_relations(folder, parses, lines, source or path, context)
 
 
 def _with_relations(
-    folder: Path, parses: Path | None, lines: dict[str, _Lines], source: Path
+    folder: Path, parses: Path | None, lines: dict[str, _Lines], source: Path, context: Context
 ) -> Iterator[Document]:
-    stale = []
-    for document in _parsed_texts(parses, folder) if parses else _bare_texts(folder, lines, source):
+    texts = _parsed_texts(parses, folder, context) if parses else _bare_texts(folder, lines, source, context)
+    for document in texts:
         own = lines.pop(document.id, [])
         for line in own:
-            with located(source, line.number):
+            with context.flaws.skipping("line(s) skipped", source, line.number):
                 document.relations.append(_relation(line, document))
         document.relations = in_text_order(document.relations)
         if parses:  # Otherwise these claims have been tried on the raw text.
-            stale += misfits(document.text, (claim for claim in _claims(own) if claim.words))
+            found = misfits(document.text, (claim for claim in _claims(own) if claim.words))
+            count_misfits(found, f"document {document.id!r}", source, context)
         yield document
     for id, unplaced in lines.items():
         raise file_error(source, f"document {id!r} is not in {parses or folder / 'raw'}", unplaced[0].number)
-    warn_of(stale, source)
 
 
 def _find(folder: Path, names: Iterable[str]) -> Path | None:
@@ -81,9 +81,9 @@ def _raw_files(folder: Path) -> dict[str, Path]:
     return {unquote(path.name): path for path in sorted(folder.glob("raw/[!.]*")) if path.is_file()}
 
 
-def _parsed_texts(path: Path, folder: Path) -> Iterator[Document]:
+def _parsed_texts(path: Path, folder: Path, context: Context) -> Iterator[Document]:
     raws, unread, rebuilt = _raw_files(folder), Losses(), 0
-    for id, data in json_object(read_text(path), path).items():
+    for id, data in json_object(context.text(path), path).items():
         raw = raws.get(id) or raws.get(f"{id}.txt")
         try:
             document, forms = from_parse(id, data, unread)
@@ -95,7 +95,7 @@ def _parsed_texts(path: Path, folder: Path) -> Iterator[Document]:
         rebuilt += raw is None
         if raw is not None:
             claims = [Claim(None, (token,), form) for token, form in zip(tokens, forms, strict=True)]
-            document.text = read_raw(raw, claims, path)
+            document.text = read_raw(raw, claims, path, context)
         with located(path):
             check(document)
         yield document
@@ -107,9 +107,9 @@ def _parsed_texts(path: Path, folder: Path) -> Iterator[Document]:
         warnings.warn(f"{folder}: {cause}", stacklevel=2)
 
 
-def _bare_texts(folder: Path, lines: dict[str, _Lines], source: Path) -> Iterator[Document]:
+def _bare_texts(folder: Path, lines: dict[str, _Lines], source: Path, context: Context) -> Iterator[Document]:
     for id, raw in _raw_files(folder).items():
-        yield Document(id, read_raw(raw, _claims(lines.get(id, [])), source))
+        yield Document(id, read_raw(raw, _claims(lines.get(id, [])), source, context))
 
 
 def _claims(lines: _Lines) -> list[Claim]:

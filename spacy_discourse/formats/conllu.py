@@ -7,15 +7,17 @@ through the document.
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from ..document import Document
 from ..errors import DiscourseError, file_error
 from ..records import Record
 from ..text import paragraph_breaks
 from .checks import word_in_cycle
-from .lines import located, numbered_lines, open_output, split_columns, whole_number
+from .context import Context
+from .lines import open_output, split_columns, whole_number
 from .losses import Losses
 from .relations import distinct, listed, named_connective, part_tokens
 from .segments import arcs_within, segmented, sentences, words
@@ -50,43 +52,86 @@ class _Block:
     # Each multiword token, under the index of its first word. Its number is that of its last.
     contractions: dict[int, _Word] = field(default_factory=dict)
     names_sentences: bool = False
+    # A line that leaves the numbers of the following tokens in doubt.
+    error: DiscourseError | None = None
 
 
-def read(path: Path) -> Iterator[Document]:
+class Entry(NamedTuple):
+    """A document, or None for one that was skipped, and the tokens of its labelled connectives."""
+
+    id: str
+    document: Document | None
+    connectives: list[list[int]]
+    lines: list[int]  # Of each token.
+
+
+def read(path: Path, context: Context) -> Iterator[Document]:
     """Documents. In one that has only connective labels, each is a relation without arguments."""
-    for document, connectives in read_with_connectives(path):
-        if not document.relations:
-            tokens = document.tokens or []
-            document.relations = [Record("Explicit", (), offsets_of(c, tokens)) for c in connectives]
-        yield document
+    for _, document, connectives, _ in entries(path, context):
+        if document is not None:
+            bare = [Record("Explicit", (), offsets_of(own, document.tokens or [])) for own in connectives]
+            yield replace(document, relations=document.relations or bare)
 
 
-def read_with_connectives(path: Path) -> Iterator[tuple[Document, list[list[int]]]]:
-    """Each document, and the tokens of each connective that it labels."""
-    for number, block in enumerate(_blocks(path), 1):
-        id = block.id or (path.stem if number == 1 else f"{path.stem}-{number}")
-        yield _document(id, block, path), _connectives(block.words)
+def entries(path: Path, context: Context) -> Iterator[Entry]:
+    for number, block in enumerate(_blocks(path, context), 1):
+        id, document = block.id or (path.stem if number == 1 else f"{path.stem}-{number}"), None
+        with context.flaws.skipping("document(s) whose tokens cannot be counted, skipped", path):
+            if block.error:
+                raise block.error
+            if has_text(id, [word.form for word in block.words], path, context):
+                document = _document(id, block, path, context)
+        yield Entry(id, document, _connectives(block.words), [word.line for word in block.words])
 
 
-def _blocks(path: Path) -> Iterator[_Block]:
+def has_text(id: str, forms: list[str], path: Path, context: Context) -> bool:
+    """Licensed text is published as underscores, but the words of multiword tokens show through."""
+    masked = [form for form in forms if not form.strip("_")]
+    if 2 * len(masked) <= len(forms) or not any(len(form) > 1 for form in masked):
+        return True
+    cause = f"the text of {id!r} is masked with underscores: the corpus's README says how to restore it"
+    context.flaws.add("document(s) without text, skipped", path, cause)
+    return False
+
+
+def _blocks(path: Path, context: Context) -> Iterator[_Block]:
     block, new_paragraph = _Block(), False
-    for number, line in numbered_lines(path):
+    for number, line in context.lines(path):
         if line.startswith("#"):
             key, _, value = (piece.strip() for piece in line[1:].partition("="))
             if _NEW_DOCUMENT.fullmatch(key):
-                if block.words or block.id is not None:
+                if block.words or block.id is not None or block.error:
                     yield block
                 block = _Block(value)
             elif key.startswith("meta::"):
                 block.meta[key.removeprefix("meta::")] = value
             new_paragraph |= key in ("newpar", "newpar id", "newpar_id")
             block.names_sentences |= key in ("sent_id", "text")
-        elif line.strip():
-            with located(path, number):
-                if _add_word(block, split_columns(line, "\t", 10), number, new_paragraph):
+        elif line.strip() and not block.error:
+            columns = _split(line, path, number, context)
+            try:
+                if _add_word(block, columns, number, new_paragraph):
                     new_paragraph = False
-    if block.words or block.id is not None:
+            except DiscourseError as error:
+                block.error = file_error(path, str(error), number)
+    if block.words or block.id is not None or block.error:
         yield block
+
+
+def _split(line: str, path: Path, number: int, context: Context) -> list[str]:
+    """A token counts in the numbers of all that follow, so its line is mended and never skipped."""
+    try:
+        columns = split_columns(line, "\t", 10)
+    except DiscourseError as error:
+        context.flaws.add("token line(s) of another width, read without syntax", path, str(error), number)
+        columns = line.rstrip().split("\t") if "\t" in line else line.split()
+        if glued := re.fullmatch(r"(\d+)([^\d.-].*)", columns[0]):  # "14si"
+            columns[:1] = glued.groups()
+        columns = [*[*columns, ""][:2], *"_______", columns[-1]]
+    if not columns[1].strip():
+        context.flaws.add("empty word(s), read as _", path, "the word is empty", number)
+        columns[1] = "_"
+    return columns
 
 
 def _add_word(block: _Block, columns: list[str], line: int, new_paragraph: bool) -> bool:
@@ -97,8 +142,6 @@ def _add_word(block: _Block, columns: list[str], line: int, new_paragraph: bool)
     number, expected = whole_number(first, "the ID"), block.words[-1].number + 1 if block.words else 1
     if number not in (1, expected):
         raise DiscourseError(f"the ID is {number}, but {expected} comes next: a line is missing or repeated")
-    if not columns[1].strip():
-        raise DiscourseError("the word is empty")
     misc = dict(item.partition("=")[::2] for item in columns[9].strip().split("|"))
     if dash:
         block.contractions[len(block.words)] = _Word(line, whole_number(last, "the ID"), columns, misc, False)
@@ -107,15 +150,16 @@ def _add_word(block: _Block, columns: list[str], line: int, new_paragraph: bool)
     return not dash
 
 
-def _document(id: str, block: _Block, path: Path) -> Document:
-    text, tokens = _text_and_tokens(block, path)
-    document = Document(id, text, _relations(block.words, tokens, path), dict(block.meta), tokens)
+def _document(id: str, block: _Block, path: Path, context: Context) -> Document:
+    text, tokens = _text_and_tokens(block, _gaps(block, path, context))
+    document = Document(id, text, _relations(block.words, tokens, path, context), dict(block.meta), tokens)
     document.sentence_starts = [index for index, word in enumerate(block.words) if word.number == 1]
     for column in (4, 3):  # XPOS, or else UPOS.
         if document.tags is None and any(word.columns[column] != "_" for word in block.words):
             document.tags = _column(block, column)
     if any(word.columns[6] != "_" for word in block.words):
-        document.heads, document.deps = _heads(block.words, sentences(document), path), _column(block, 7)
+        document.heads = _heads(block.words, sentences(document), path, context)
+        document.deps = _column(block, 7) if document.heads else None
     elif len(document.sentence_starts) == 1 and not block.names_sentences:
         document.sentence_starts = None  # A .tok file numbers its tokens through the document.
     units = [start for word, (start, _) in zip(block.words, tokens, strict=True) if _starts_unit(word)]
@@ -127,23 +171,25 @@ def _column(block: _Block, column: int) -> list[str]:
     return ["" if word.columns[column] == "_" else word.columns[column] for word in block.words]
 
 
-def _text_and_tokens(block: _Block, path: Path) -> tuple[str, list[tuple[int, int]]]:
+def _text_and_tokens(block: _Block, gaps: list[str]) -> tuple[str, list[tuple[int, int]]]:
     text = _unescape(block.words[0].misc.get("SpacesBefore", "")) if block.words else ""
     pieces, tokens, position = [text], [], len(text)
-    for word, gap in zip(block.words, _gaps(block, path), strict=True):
+    for word, gap in zip(block.words, gaps, strict=True):
         pieces += [word.form, gap]
         tokens.append((position, position + len(word.form)))
         position += len(word.form) + len(gap)
     return "".join(pieces), tokens
 
 
-def _gaps(block: _Block, path: Path) -> list[str]:
+def _gaps(block: _Block, path: Path, context: Context) -> list[str]:
     """What follows each word."""
     spacing = [word.misc for word in block.words]
     for first, contraction in block.contractions.items():
         last = first + contraction.number - block.words[first].number if first < len(spacing) else -1
         if not first <= last < len(spacing) or block.words[last].number != contraction.number:
-            raise file_error(path, "the words of this multiword token do not follow it", contraction.line)
+            cause = "the words of this multiword token do not follow it"
+            context.flaws.add("multiword token(s), left out", path, cause, contraction.line)
+            continue
         # "do" and "n't" join up as they were written; "de" and "el" do not spell "del", and stay apart.
         joins = "".join(word.form for word in block.words[first : last + 1]) == contraction.form
         spacing[first : last + 1] = [{"SpaceAfter": "No"} if joins else {}] * (last - first) + [
@@ -160,25 +206,27 @@ def _gaps(block: _Block, path: Path) -> list[str]:
     return gaps
 
 
-def _heads(words: list[_Word], sentences: list[range], path: Path) -> list[int]:
-    heads = []
+def _heads(words: list[_Word], sentences: list[range], path: Path, context: Context) -> list[int] | None:
+    what, heads = "document(s) whose dependencies are dropped", []
     for sentence in sentences:
         for index in sentence:
             head = words[index].columns[6]
             if not (head.isascii() and head.isdigit() and len(head) < 12 and int(head) <= len(sentence)):
                 cause = f"the HEAD is {head!r:.40}, but the sentence has the words 1 to {len(sentence)}"
-                raise file_error(path, cause, words[index].line)
+                context.flaws.add(what, path, cause, words[index].line)
+                return None
             heads.append(sentence[int(head) - 1] if int(head) else index)
     if (word := word_in_cycle(heads)) is not None:
-        raise file_error(path, "the heads form a cycle through this word", words[word].line)
+        context.flaws.add(what, path, "the heads form a cycle through this word", words[word].line)
+        return None
     return heads
 
 
-def _relations(words: list[_Word], tokens: Tokens, path: Path) -> list[Record]:
+def _relations(words: list[_Word], tokens: Tokens, path: Path, context: Context) -> list[Record]:
     records = []
     for word in words:
         for item in word.misc["PDTB"].split(";") if "PDTB" in word.misc else ():
-            with located(path, word.line):
+            with context.flaws.skipping("PDTB item(s) skipped", path, word.line):
                 kind, sense, connective, *ranges = split_columns(item, ":", 6)
                 parts = [offsets_of(parse_ranges(part, len(tokens)), tokens) for part in ranges]
                 records.append(listed(kind, [sense], parts, connective))

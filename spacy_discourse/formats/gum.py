@@ -6,8 +6,8 @@ from pathlib import Path
 
 from ..document import Document
 from ..errors import file_error
-from ..files import read_text
 from . import conllu
+from .context import Context
 from .lines import located, numbered_lines
 from .losses import Losses
 from .segments import sentences
@@ -20,7 +20,7 @@ def is_checkout(folder: Path) -> bool:
     return (folder / "splits.md").is_file() and (folder / "dep").is_dir()
 
 
-def read(root: Path, split: str | None = None) -> Iterator[Document]:
+def read(root: Path, context: Context, split: str | None = None) -> Iterator[Document]:
     skipped = Losses()
     for name, own_split in _names(root, split).items():
         path = root / "dep" / f"{name}.conllu"
@@ -28,13 +28,15 @@ def read(root: Path, split: str | None = None) -> Iterator[Document]:
             # Reddit and test2 are distributed apart from the rest, so their absence is no news.
             skipped.add("named in splits.md but not in dep/", "_reddit_" not in name and own_split != "test2")
             continue
-        for document in conllu.read(path):
+        for document in conllu.read(path, context):
             if not document.text.strip("_ \n"):
                 skipped.add("distributed without text")
                 continue
             if own_split is not None:
                 document.meta["split"] = own_split
-            _add_trees(document, root / "const" / f"{name}.ptb")
+            if (trees := root / "const" / f"{name}.ptb").is_file() and document.tokens:
+                with context.flaws.skipping("document(s) whose trees are dropped", trees):
+                    document.constituents = _constituents(document, trees, context)
             yield document
     skipped.warn(f"{root}: documents were skipped")
 
@@ -56,18 +58,17 @@ def _names(root: Path, split: str | None) -> dict[str, str | None]:
     return {name: own for name, own in names.items() if own == split}
 
 
-def _add_trees(document: Document, path: Path) -> None:
-    if not path.is_file() or not document.tokens:
-        return
+def _constituents(document: Document, path: Path, context: Context) -> list[tuple[int, int, str]]:
     try:
-        trees = parse_trees(read_text(path))
+        trees = parse_trees(context.text(path))
     except TreeError as error:
         raise file_error(path, str(error), error.line) from error
     own = sentences(document)
-    document.constituents = []
+    constituents = []
     for tree, sentence in zip(trees, own, strict=False):
         with located(path, tree.line):
-            document.constituents += tree.constituents(document.tokens[sentence.start : sentence.stop])
+            constituents += tree.constituents((document.tokens or [])[sentence.start : sentence.stop])
     if len(trees) != len(own):
         cause = f"there are {len(trees)} trees, but {document.id} has {len(own)} sentences"
         raise file_error(path, cause, trees[-1].line if trees else 1)
+    return constituents

@@ -1,18 +1,20 @@
 """PDTB-2 and PDTB-3 pipe files: a relation a line, with character offsets into a raw text."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from ..document import Document
 from ..errors import DiscourseError, file_error
 from ..records import PARTS, Offsets, Record
 from ..senses import SENSELESS_TYPES
-from .lines import located, numbered_lines, open_output, split_columns, whole_number
+from .context import Context
+from .lines import open_output, whole_number
 from .losses import Losses
-from .raw import Claim, file_name, read_raw, write_raw
+from .raw import Claim, file_name, read_counted, write_raw
 from .relations import distinct, listed, named_connective, tidy_offsets
 
 WSJ_ID = re.compile(r"wsj_(\d\d)(\d\d)")
@@ -27,33 +29,103 @@ class Columns:
     senses: tuple[int, int, int, int]
     implicit_connective: int
     explicit_connective: int
+    # What a Record has no place for.
+    attribution: tuple[int, ...]
+    supplements: tuple[int, int]
+    second_connective: int
     words: tuple[int, int, int] | None = None
 
 
-PDTB2 = Columns(48, (3, 22, 32), (11, 12, 13, 14), 9, 8, words=(5, 24, 34))
-PDTB3 = Columns(34, (1, 14, 20), (8, 9, 11, 12), 7, 7)
-# The annotation tool's files lack PDTB-3's last seven columns.
-_ANNOTATOR = Columns(27, PDTB3.spans, PDTB3.senses, 7, 7)
+PDTB2 = Columns(
+    48, (3, 22, 32), (11, 12, 13, 14), 9, 8, (*range(15, 20), *range(25, 30), *range(35, 40)), (42, 45), 10,
+    words=(5, 24, 34),
+)  # fmt: skip
+PDTB3 = Columns(
+    34, (1, 14, 20), (8, 9, 11, 12), 7, 7, (*range(2, 7), *range(15, 20), *range(21, 26)), (13, 26), 10
+)
+# Early versions of the PDTB Annotator end before this column, which holds the adjudicator's verdict.
+_VERDICT = 27
+_NO_ATTRIBUTION = {"", "Wr", "Comm", "Inh", "Null"}
+SKIPPED = "line(s) skipped"
 
 
-def read(path: Path, texts: Path | None = None) -> Iterator[Document]:
-    records, claims, layout = [], [], None
-    for number, line in numbered_lines(path):
-        if not line.strip("| \t"):
-            continue
-        with located(path, number):
-            layout = layout or _layout(line)
-            columns = split_columns(line, "|", layout.width)
-            parts = [_parse_spans(columns[column]) for column in layout.spans]
-            senses = [columns[column] for column in layout.senses]
-            records.append(listed(columns[0], senses, parts, columns[layout.implicit_connective]))
-        words = [columns[column] for column in layout.words] if layout.words else [""] * len(parts)
-        claims += [Claim(number, *claim) for claim in zip(parts, words, strict=True)]
-    raw = find_raw(path, texts)
+class Line(NamedTuple):
+    """A relation in the file's own offsets, with the words of each part where the file gives them."""
+
+    number: int
+    record: Record
+    words: Sequence[str]
+
+
+def read(path: Path, context: Context) -> Iterator[Document]:
+    raw = None
+    with context.flaws.skipping("document(s) without a raw text, skipped", path):
+        if (raw := find_raw(path, context.texts)) is None:
+            place = "beside it or in a raw/ folder: name its folder with --texts"
+            place = f"in {context.texts}" if context.texts else place
+            raise file_error(path, f"its raw text, {_name(path)}, is not {place}")
     if raw is None:
-        place = f"in {texts}" if texts else "beside it or in a raw/ folder: name its folder with --texts"
-        raise file_error(path, f"its raw text, {_name(path)}, is not {place}")
-    yield Document(unquote(_name(path).removesuffix(".txt")), read_raw(raw, claims, path), distinct(records))
+        return
+    lines = []
+    for number, line in context.lines(path):
+        if line.strip("| \t"):
+            with context.flaws.skipping(SKIPPED, path, number):
+                columns, layout = _split(line, path, number, context)
+                if layout is PDTB3 and columns[_VERDICT].strip().lower() == "rejected":
+                    context.notes.add("line(s) marked Rejected, left out")
+                else:
+                    lines.append(parse_line(number, columns, layout, context))
+    yield placed_in(raw, unquote(_name(path).strip().removesuffix(".txt")), lines, path, context)
+
+
+def _split(line: str, path: Path, number: int, context: Context) -> tuple[list[str], Columns]:
+    """A line of another width is read if its arguments are in their places."""
+    columns = line.split("|")
+    width, columns = len(columns), columns + [""] * PDTB2.width
+    is_pdtb2 = columns[1].isdigit() or (width >= PDTB2.width and ".." not in columns[PDTB3.spans[1]])
+    layout = PDTB2 if is_pdtb2 else PDTB3
+    widths = (layout.width,) if is_pdtb2 else (layout.width, _VERDICT, _VERDICT + 1)
+    if (width < layout.width and width not in widths) or "".join(columns[layout.width :]).strip():
+        cause = f"a pipe line has 34 columns in PDTB-3 and 48 in PDTB-2, but this one has {width}"
+        if not all(".." in columns[column] for column in layout.spans[1:]):
+            raise DiscourseError(cause)
+        context.flaws.add("line(s) of another width, read from the left", path, cause, number)
+    return columns, layout
+
+
+def parse_line(number: int, columns: list[str], layout: Columns, context: Context) -> Line:
+    parts = [_parse_spans(columns[column]) for column in layout.spans]
+    word = columns[layout.implicit_connective]
+    record = listed(columns[0], [columns[c] for c in layout.senses], parts, "" if word == "NONE" else word)
+    is_attributed = any(columns[column].strip() not in _NO_ATTRIBUTION for column in layout.attribution)
+    context.notes.add("attribution(s), not read", is_attributed)
+    context.notes.add("supplement(s), not read", sum(".." in columns[c] for c in layout.supplements))
+    context.notes.add(
+        "second implicit connective(s), not read", bool(columns[layout.second_connective].strip())
+    )
+    return Line(number, record, [columns[column] for column in layout.words] if layout.words else [""] * 3)
+
+
+def claims_of(line: Line) -> list[Claim]:
+    parts = zip(PARTS, line.words, strict=True)
+    return [
+        Claim(line.number, getattr(line.record, name), words, line.record.connective) for name, words in parts
+    ]
+
+
+def placed_in(raw: Path, id: str, lines: list[Line], path: Path, context: Context) -> Document:
+    counting = read_counted(raw, [claim for line in lines for claim in claims_of(line)], path, context)
+    length, records = len(counting.text), []
+    for number, record, _ in lines:
+        with context.flaws.skipping("line(s) that point outside their text, skipped", path, number):
+            record = record.mapped(counting.placed)
+            for start, end in (span for name in PARTS for span in getattr(record, name) if span[1] > length):
+                cause = f"a span ends at character {end}, but {raw} has only {length}"
+                if end - length >= length - start:
+                    raise DiscourseError(cause)
+                context.flaws.add("span(s) cut at the end of their text", path, cause, number)
+            records.append(record.mapped(lambda part: tuple((a, min(b, length)) for a, b in part)))
+    return Document(id, counting.text, distinct(records))
 
 
 def find_raw(path: Path, texts: Path | None = None) -> Path | None:
@@ -62,7 +134,7 @@ def find_raw(path: Path, texts: Path | None = None) -> Path | None:
         return texts
     path, name = path.absolute(), _name(path)
     section = wsj[1] if (wsj := WSJ_ID.match(name)) else path.parent.name
-    roots = [texts] if texts else [folder / "raw" for folder in path.parents[:4]]
+    roots = [texts] if texts else [folder / raw for folder in path.parents[:4] for raw in ("raw", "Raw")]
     folders = [root / inner for root in roots for inner in (section, f"wsj/{section}", "")]
     if texts is None and path.suffix == ".pipe":
         folders.insert(0, path.parent)
@@ -72,14 +144,6 @@ def find_raw(path: Path, texts: Path | None = None) -> Path | None:
 
 def _name(path: Path) -> str:
     return path.name.removesuffix(".pipe")
-
-
-def _layout(line: str) -> Columns:
-    width = line.count("|") + 1
-    for layout in (PDTB2, PDTB3, _ANNOTATOR):
-        if width == layout.width or (width == layout.width + 1 and line.rstrip().endswith("|")):
-            return layout
-    raise DiscourseError(f"a pipe line has 34 columns in PDTB-3 and 48 in PDTB-2, but this one has {width}")
 
 
 def _parse_spans(spans: str) -> Offsets:

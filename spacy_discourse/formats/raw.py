@@ -4,14 +4,18 @@ import codecs
 import re
 import warnings
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
 from ..errors import DiscourseError, file_error
-from ..files import decode, read_text
+from ..files import decode
 from ..records import Offsets, part_text
+from .context import Context
+from .raw_offsets import Counting, countings, cuts_word, line_endings, opens_badly
 
+_CHINESE = re.compile("[\u3400-\u9fff]")
 _UNSAFE_IN_NAMES = re.compile(r'[\0-\x1f%/\\:*?"<>|]|\A[. ]|[. ]\Z')
 
 
@@ -21,26 +25,54 @@ class Claim(NamedTuple):
     line: int | None
     offsets: Offsets
     words: str = ""
+    # The line's connective. It may be a suffix, as in Turkish, so its edges may cut a word.
+    connective: Offsets = ()
 
 
-def read_raw(path: Path, claims: Sequence[Claim], source: Path) -> str:
+def read_raw(path: Path, claims: Sequence[Claim], source: Path, context: Context) -> str:
     """The text that `source` annotates. Offsets that do not fit it are an error, not a misreading."""
-    saved = _read(path)
-    # Git and editors on Windows add carriage returns that the offsets never counted.
-    text = min(dict.fromkeys([saved, saved.replace("\r\n", "\n")]), key=lambda t: len(misfits(t, claims)))
-    found = misfits(text, claims)
-    for claim in found:
-        if claim.offsets[-1][1] > len(text):
-            cause = f"a span ends at character {claim.offsets[-1][1]}, but {path} has only {len(text)}"
-            raise file_error(source, cause, claim.line)
-    # A few are normal: affixes are connectives in some languages, and tokenizers respell words.
-    if len(found) >= 2 and 3 * len(found) > sum(bool(claim.offsets) for claim in claims):
-        cause = (
-            f"this span covers {part_text(text, found[0].offsets)[:40]!r}, and {len(found)} are off in all"
-        )
-        raise file_error(source, f"the offsets do not fit {path}: {cause}", found[0].line)
-    warn_of(found, source, f"in {path}")
+    text = min(line_endings(_read(path, context)), key=lambda text: len(misfits(text, claims)))
+    _check_fit(text, path, claims, source, context)
     return text
+
+
+def read_counted(path: Path, claims: Sequence[Claim], source: Path, context: Context) -> Counting:
+    """As `read_raw`, for the PDTB Annotator's files, whose offsets may have to be moved."""
+    saved = _read(path, context)
+    with path.open("rb") as file:
+        is_marked = file.read(3) == codecs.BOM_UTF8 and not _needs_mark(saved, path)
+
+    def placed(counting: Counting) -> list[Claim]:
+        return [
+            Claim(c.line, counting.placed(c.offsets), c.words, counting.placed(c.connective)) for c in claims
+        ]
+
+    def badness(counting: Counting) -> int:
+        if any(claim.words for claim in claims):
+            return counting.doubt + 2 * len(misfits(counting.text, placed(counting)))
+        return counting.doubt + sum(counting.ragged_edges(claim.offsets) for claim in claims)
+
+    best = min(countings(saved, is_marked), key=badness)
+    _check_fit(best.text, path, placed(best), source, context)
+    return best
+
+
+def _check_fit(text: str, path: Path, claims: Sequence[Claim], source: Path, context: Context) -> None:
+    """Spans past the end are left to the reader, which knows what they cost."""
+    inside = [claim for claim in claims if claim.offsets and claim.offsets[-1][1] <= len(text)]
+    found = misfits(text, inside)
+    if len(found) >= 2 and 3 * len(found) > len(inside):
+        first = part_text(text, found[0].offsets)[:40]
+        cause = f"the offsets do not fit {path}: this span covers {first!r}, and {len(found)} are off in all"
+        raise file_error(source, cause, found[0].line)
+    count_misfits(found, str(path), source, context)
+
+
+def count_misfits(found: Iterable[Claim], text_name: str, source: Path, context: Context) -> None:
+    for claim in found:
+        fault = "cover other words than those given" if claim.words else "cut a word"
+        cause = f"characters {claim.offsets[0][0]}-{claim.offsets[-1][1]} of {text_name} {fault}"
+        context.flaws.add(f"span(s) that {fault}, used as they are", source, cause, claim.line)
 
 
 def misfits(text: str, claims: Iterable[Claim]) -> list[Claim]:
@@ -48,23 +80,25 @@ def misfits(text: str, claims: Iterable[Claim]) -> list[Claim]:
     return [claim for claim in claims if claim.offsets and not _fits(text, claim)]
 
 
-def warn_of(found: Sequence[Claim], source: Path, where: str = "in this file") -> None:
+def warn_of(found: Sequence[Claim], source: Path) -> None:
     if found:
         fault = "cover other words than those given" if found[0].words else "cut a word"
         start, end = found[0].offsets[0]
-        cause = f"{len(found)} span(s) {where} {fault}, first {start}-{end}: the offsets are used as they are"
+        cause = f"{len(found)} span(s) {fault}, first {start}-{end}: the offsets are used as they are"
         warnings.warn(str(file_error(source, cause, found[0].line)), stacklevel=3)
 
 
 def write_raw(text: str, path: Path) -> None:
-    data = text.encode()
-    try:
-        reads_back = decode(data, path) == text
-    except DiscourseError:
-        reads_back = False
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("xb") as out:
-        out.write(data if reads_back else codecs.BOM_UTF8 + data)
+        out.write(text.encode("utf-8-sig" if _needs_mark(text, path) else "utf-8"))
+
+
+def _needs_mark(text: str, path: Path) -> bool:
+    try:
+        return decode(text.encode(), path) != text
+    except DiscourseError:
+        return True
 
 
 def file_name(id: str) -> str:
@@ -76,9 +110,9 @@ def letters(text: str) -> str:
     return "".join(filter(str.isalnum, text))
 
 
-def _read(path: Path) -> str:
+def _read(path: Path, context: Context) -> str:
     try:
-        return read_text(path)
+        return context.text(path)
     except DiscourseError:
         # The Wall Street Journal files have stray bytes that only Latin-1 takes, one character each.
         if path.is_file() and (data := path.read_bytes()).startswith(b".START"):
@@ -91,5 +125,7 @@ def _fits(text: str, claim: Claim) -> bool:
         return False
     if claim.words:
         return letters(claim.words) == letters(part_text(text, claim.offsets))
-    edges = (edge for span in claim.offsets for edge in span if 0 < edge < len(text))
-    return not any(text[edge - 1].lower().islower() and text[edge].islower() for edge in edges)
+    if _CHINESE.search(text, *claim.offsets[0]):  # It shows no word edges, but no span opens with a comma.
+        return not opens_badly(text, claim.offsets[0][0])
+    edges = set(chain(*claim.offsets)) - set(chain(*claim.connective))
+    return not any(cuts_word(text, edge) for edge in edges)

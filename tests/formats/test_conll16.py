@@ -105,12 +105,12 @@ def test_system_output_is_read_against_a_folder(folder, save, parts):
 def test_a_broken_relation(folder, save, changes, error):
     save("dev/relations.json", f"{json.dumps(GOLD)}\n{json.dumps(GOLD | changes)}\n")
     with pytest.raises(DiscourseError, match=f"relations.json, line 2: {error}"):
-        read_corpus(folder)
+        read_corpus(folder, strict=True)
 
 
 def test_characters_that_disagree_with_their_words(folder, save):
     save("dev/relations.json", json.dumps(GOLD).replace("[[9, 16]]", "[[9, 11]]"))
-    with pytest.warns(UserWarning, match="line 1: 1 span.* cover other words than those given"):
+    with pytest.warns(UserWarning, match="1 span.* cover other words than those given.*line 1"):
         read_corpus(folder)
 
 

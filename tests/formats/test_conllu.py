@@ -135,4 +135,4 @@ def test_words_that_do_not_spell_their_contraction_stay_apart(save):
 )
 def test_a_broken_line(save, old, new, error):
     with pytest.raises(DiscourseError, match=f"broken.conllu, {error}"):
-        read_corpus(save("broken.conllu", CONLLU.replace(old, new)))
+        read_corpus(save("broken.conllu", CONLLU.replace(old, new)), strict=True)

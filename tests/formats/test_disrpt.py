@@ -90,7 +90,7 @@ def test_a_systems_label_wins_over_the_original(save):
 def test_a_broken_or_mismatched_row(save, old, new, error):
     save("a.tok", tok())
     with pytest.raises(DiscourseError, match=f"a.rels, {error}"):
-        read_corpus(save("a.rels", rels().replace(old, new)))
+        read_corpus(save("a.rels", rels().replace(old, new)), strict=True)
 
 
 @pytest.mark.filterwarnings("ignore:disrpt cannot hold")
@@ -100,7 +100,8 @@ def test_what_is_written(annotated, tmp_path):
     assert len(header) == 15
     assert rows[0][:5] == ["rain", "1-3", "5-6", "If it rains", "we stay"]
     assert rows[0][-4:] == ["1>2", "explicit", "contingency.condition.arg2-as-cond", "contingency.condition"]
-    assert [(row[2], row[4]) for row in rows[1:]] == [("8,11", "Zoë <*> mind")] * 2
+    senses = "expansion.conjunction;comparison.concession.arg2-as-denier"
+    assert [(row[2], row[4], row[-2]) for row in rows[1:]] == [("8,11", "Zoë <*> mind", senses)]
     (tmp_path / "eng/eng.conllu").unlink()
     (from_tok,) = read_corpus(tmp_path / "eng")
     assert from_tok.relations[0].connective == ((0, 2),)

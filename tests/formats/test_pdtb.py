@@ -108,7 +108,7 @@ def test_splits_by_section(save, tmp_path):
         (
             PDTB3.replace("EntRel|", "EntRel"),
             RAW,
-            "line 2: expected 34 columns separated by '\\|', but found 33",
+            "line 2: a pipe line has 34 columns .* this one has 33",
         ),
         (
             "Explicit|1..2|3\n",
@@ -130,13 +130,13 @@ def test_broken_or_mismatched_files(save, tmp_path, pipe, raw, error):
     save("gold/a", pipe)
     save("raw/a", raw)
     with pytest.raises(DiscourseError, match=f"gold.a, {error}"):
-        read_corpus(tmp_path)
+        read_corpus(tmp_path, strict=True)
 
 
 def test_one_stray_offset_is_reported(save, tmp_path):
     save("gold/a", PDTB3.replace("9..52", "9..51"))
     save("raw/a", RAW)
-    with pytest.warns(UserWarning, match=r"a, line 2: 1 span\(s\) in .* cut a word, first 9-51"):
+    with pytest.warns(UserWarning, match=r"1 span\(s\) that cut a word.*a, line 2: characters 9-51"):
         read_corpus(tmp_path)
 
 
