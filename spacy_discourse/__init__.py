@@ -4,8 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .errors import DiscourseError
+from .parts import Part
 from .records import Record
-from .relation import Part, Relation
+from .relation import Relation
 
 if TYPE_CHECKING:
     from .conversion import from_doc, to_doc

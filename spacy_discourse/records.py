@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from numbers import Real
 from typing import Any
 
 from .errors import DiscourseError
@@ -9,9 +10,12 @@ from .errors import DiscourseError
 RECORD_VERSION = 1
 PARTS = ("connective", "arg1", "arg2")
 PREDICTED_TYPES = ("Explicit", "Implicit", "AltLex", "EntRel", "Hypophora")
+LIKELIEST_SENSES = 5
 GAP = " … "
 
 Offsets = tuple[tuple[int, int], ...]
+# Senses with their chances, the likeliest first.
+Probabilities = tuple[tuple[str, float], ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +32,10 @@ class Record:
     arg2: Offsets = ()
     score: float | None = None
     implicit_connective: str | None = None
+    probabilities: Probabilities | None = None
+
+    def __setstate__(self, state: list[Any]) -> None:
+        Record.__init__(self, *state)  # An older pickle lacks the last fields.
 
     @property
     def sense(self) -> str | None:
@@ -44,7 +52,7 @@ class Record:
 
     def to_data(self) -> dict[str, Any]:
         """The JSON-safe form that is stored in `doc._.discourse_data`."""
-        return {
+        data = {
             "version": RECORD_VERSION,
             "type": self.type,
             "senses": list(self.senses),
@@ -54,6 +62,9 @@ class Record:
             "arg1": [[start, end] for start, end in self.arg1],
             "arg2": [[start, end] for start, end in self.arg2],
         }
+        if self.probabilities is not None:
+            data["probabilities"] = dict(self.probabilities)
+        return data
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> "Record":
@@ -72,6 +83,7 @@ class Record:
                 as_offsets(data["arg2"]),
                 data["score"],
                 data["implicit_connective"],
+                as_probabilities(data.get("probabilities")),
             )
         except (KeyError, TypeError, ValueError) as error:
             raise DiscourseError(f"a stored relation is damaged: {error!r}") from error
@@ -79,6 +91,25 @@ class Record:
 
 def as_offsets(pairs: Iterable[Iterable[int]]) -> Offsets:
     return tuple((int(start), int(end)) for start, end in pairs)
+
+
+def as_probabilities(chances: Mapping[str, float] | None) -> Probabilities | None:
+    if chances is None:
+        return None
+    if not isinstance(chances, Mapping) or not all(
+        isinstance(sense, str) and isinstance(chance, Real) and 0 <= float(chance) <= 1
+        for sense, chance in chances.items()
+    ):
+        raise DiscourseError(f'probabilities are like {{"EntRel": 0.7}}, from 0 to 1: got {chances!r:.60}')
+    return tuple(
+        sorted(((sense, float(chance)) for sense, chance in chances.items()), key=lambda pair: -pair[1])
+    )
+
+
+def likeliest(chances: Iterable[tuple[str, float]]) -> Probabilities:
+    """What a parser keeps of its chances for all senses. Rounding down keeps their sum within 1."""
+    best = sorted(chances, key=lambda pair: -pair[1])[:LIKELIEST_SENSES]
+    return tuple((sense, int(chance * 10_000) / 10_000) for sense, chance in best if chance >= 0.001)
 
 
 def merged(pairs: Iterable[tuple[int, int]]) -> Offsets:

@@ -3,31 +3,13 @@
 Offsets outlive retokenizing and every kind of serialization; Spans and token indices do not.
 """
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
 
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, Token
 
 from .errors import DiscourseError
-from .records import GAP, PARTS, Offsets, Record, in_text_order
-
-
-@dataclass(frozen=True)
-class Part:
-    """A connective or an argument: one Span, several if it is discontinuous, or none."""
-
-    spans: list[Span]
-
-    @property
-    def text(self) -> str:
-        return GAP.join(span.text for span in self.spans)
-
-    def __bool__(self) -> bool:
-        return bool(self.spans)
-
-    def __str__(self) -> str:
-        return self.text
-
+from .parts import Part, parts_of
+from .records import PARTS, Record, as_probabilities, in_text_order
 
 PartLike = Part | Span | Iterable[Span] | None
 
@@ -53,6 +35,7 @@ class Relation:
         arg2: PartLike = None,
         score: float | None = None,
         implicit_connective: str | None = None,
+        probabilities: Mapping[str, float] | None = None,
     ) -> None:
         self.type = type
         self.senses = [senses] if isinstance(senses, str) else list(senses)
@@ -63,6 +46,7 @@ class Relation:
         self.arg2 = _as_part(arg2)
         self.score = score
         self.implicit_connective = implicit_connective
+        self.probabilities = None if probabilities is None else dict(probabilities)
 
     @property
     def sense(self) -> str | None:
@@ -72,6 +56,14 @@ class Relation:
     @sense.setter
     def sense(self, sense: str | None) -> None:
         self.senses = [] if sense is None else [sense]
+
+    @property
+    def roles(self) -> dict[str, Part]:
+        """The arguments by what they are, like {"cause": …, "effect": …}. Empty without a direction."""
+        from .roles import ROLES, argument_roles
+
+        parts = dict(zip(argument_roles(self.sense or self.type) or (), (self.arg1, self.arg2), strict=False))
+        return {role: _as_part(parts[role]) for role in sorted(parts, key=ROLES.index)}
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Relation) and _to_record(self) == _to_record(other)
@@ -91,8 +83,18 @@ def set_records(doc: Doc, records: Iterable[Record]) -> None:
     doc._.discourse_data = [record.to_data() for record in in_text_order(records)]
 
 
+def set_spans(doc: Doc, key: str) -> None:
+    """Copy the parts to `doc.spans[key]`. A Span's `id_` numbers its relation; `kb_id_` is the sense."""
+    doc.spans[key] = [
+        Span(doc, span.start, span.end, name, kb_id=record.sense or "", span_id=str(number))
+        for number, record in enumerate(get_records(doc) or ())
+        for name, part in zip(PARTS, parts_of(record, doc), strict=True)
+        for span in part.spans
+    ]
+
+
 def register_extensions() -> None:
-    """Declare the Doc extensions. All stored ones hold plain lists of character offsets.
+    """Declare the extensions. All stored ones hold plain lists of character offsets.
 
     discourse_data        the records behind `discourse_relations`
     discourse_candidates  the matcher's candidates: a list of [start, end] pairs for each
@@ -104,6 +106,9 @@ def register_extensions() -> None:
             Doc.set_extension(name, default=None)
     if not Doc.has_extension("discourse_relations"):
         Doc.set_extension("discourse_relations", getter=_get_relations, setter=_set_relations)
+    for container in (Span, Token):
+        if not container.has_extension("discourse_relations"):
+            container.set_extension("discourse_relations", getter=_get_touching)
 
 
 def _as_part(given: PartLike) -> Part:
@@ -123,39 +128,36 @@ def _to_record(relation: Relation) -> Record:
         for name in PARTS
     )
     score = None if relation.score is None else float(relation.score)
-    return Record(
-        relation.type, tuple(relation.senses), connective, arg1, arg2, score, relation.implicit_connective
+    implicit, chances = relation.implicit_connective, as_probabilities(relation.probabilities)
+    return Record(relation.type, tuple(relation.senses), connective, arg1, arg2, score, implicit, chances)
+
+
+def _to_relation(record: Record, doc: Doc) -> Relation:
+    connective, arg1, arg2 = parts_of(record, doc)
+    return Relation(
+        record.type,
+        senses=record.senses,
+        connective=connective,
+        arg1=arg1,
+        arg2=arg2,
+        score=record.score,
+        implicit_connective=record.implicit_connective,
+        probabilities=None if record.probabilities is None else dict(record.probabilities),
     )
-
-
-def _spans(doc: Doc, offsets: Offsets) -> list[Span]:
-    spans: list[Span] = []
-    for start, end in offsets:
-        span = doc.char_span(start, end, alignment_mode="expand")
-        if span is None:
-            raise DiscourseError(f"a stored relation covers characters {start}-{end}, outside this Doc")
-        if spans and span.start < spans[-1].end:  # A merged token has closed the gap.
-            span = doc[spans.pop().start : span.end]
-        spans.append(span)
-    return spans
 
 
 def _get_relations(doc: Doc) -> list[Relation] | None:
     records = get_records(doc)
-    if records is None:
+    return None if records is None else [_to_relation(record, doc) for record in records]
+
+
+def _get_touching(place: Span | Token) -> list[Relation] | None:
+    from .lookup import records_touching
+
+    span = place if isinstance(place, Span) else place.doc[place.i : place.i + 1]
+    if (records := records_touching(span.doc, span.start_char, span.end_char)) is None:
         return None
-    return [
-        Relation(
-            record.type,
-            senses=record.senses,
-            connective=_spans(doc, record.connective),
-            arg1=_spans(doc, record.arg1),
-            arg2=_spans(doc, record.arg2),
-            score=record.score,
-            implicit_connective=record.implicit_connective,
-        )
-        for record in records
-    ]
+    return [_to_relation(record, span.doc) for record in records]
 
 
 def _set_relations(doc: Doc, relations: Iterable[Relation] | None) -> None:

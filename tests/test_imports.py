@@ -56,6 +56,7 @@ def test_a_blank_pipeline_imports_only_what_registering_needs(found):
     factories = {f"pipeline.{name}" for name in ("factories", "neural", "benepar", "dependency_scorer")}
     assert set(found["modules"]) - factories == {
         "errors",
+        "parts",
         "records",
         "relation",
         "text",

@@ -12,12 +12,11 @@ from ..cascade.syntax.reading import SYNTAXES
 from ..cascade.training.corpus import best_syntax, corpus_docs, has_benepar
 from ..display.html import render_documents
 from ..document import Document
-from ..errors import DiscourseError, file_error
+from ..errors import file_error
 from ..files import atomic_path
 from ..formats import write_corpus
 from ..pipeline.base import RelationPipe
 from ..pipeline.loading import load_pipeline
-from ..pipeline.parser import DiscourseParser
 from ..relation import get_records
 from ..scoring import breakdown
 from ..scoring.discourse import LEVELS, score_documents
@@ -31,9 +30,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_corpus_arguments(parser, split="dev")
     group = parser.add_argument_group("the parser")
     group.add_argument(
-        "--pipeline", metavar="NAME", help="default: en_core_web_sm if installed, else blank:en"
+        "--pipeline",
+        metavar="NAME",
+        help="default: the small one of the weights' language, like en_core_web_sm, else a blank one",
     )
-    group.add_argument("--model", metavar="FOLDER", help="trained weights (default: the bundled ones)")
+    group.add_argument(
+        "--model",
+        metavar="WEIGHTS",
+        help="a folder or the name of installed weights (default: the bundled ones)",
+    )
     group.add_argument("--neural", action="store_true", help="use the neural parser")
     group.add_argument("--benepar", metavar="MODEL", help="take trees from this benepar model")
     group.add_argument(
@@ -48,7 +53,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--senses-only",
         action="store_true",
-        help="score the cascade's senses for the gold arguments: the shared task's supplementary track",
+        help="score the senses for the gold arguments: the shared task's supplementary track",
     )
     group = parser.add_argument_group("output")
     group.add_argument(
@@ -76,7 +81,12 @@ def run(args: argparse.Namespace) -> None:
         raise file_error(args.corpus, "there are no discourse relations in it to score against")
     config = {"syntax": "dependency" if args.syntax == "ud" else args.syntax} if args.syntax else {}
     nlp = load_pipeline(
-        args.pipeline, neural=args.neural, model=args.model, benepar=args.benepar, config=config
+        args.pipeline,
+        neural=args.neural,
+        model=args.model,
+        benepar=args.benepar,
+        config=config,
+        with_words=False,
     )
     system = _predict(args, nlp, gold)
     if args.output:
@@ -112,10 +122,8 @@ def _predict(args: argparse.Namespace, nlp: Language, gold: list[Document]) -> l
         for parser in parsers:
             docs = list(parser.pipe(docs))
         found = [get_records(doc) or [] for doc in docs]
-    elif isinstance(parsers[-1], DiscourseParser):
-        found = parsers[-1].classify_senses(docs, [true_relations(document.relations) for document in gold])
     else:
-        raise DiscourseError("--senses-only needs the cascade's discourse_parser")
+        found = parsers[-1].classify_senses(docs, [true_relations(document.relations) for document in gold])
     return [Document(d.id, d.text, records, d.meta) for d, records in zip(gold, found, strict=True)]
 
 

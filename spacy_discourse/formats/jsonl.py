@@ -8,7 +8,7 @@ from typing import Any, TextIO
 
 from ..document import Document
 from ..errors import DiscourseError
-from ..records import PARTS, Record, part_text
+from ..records import PARTS, Record, as_probabilities, part_text
 from .checks import as_json, check, field
 from .lines import json_lines, located, open_output
 from .losses import Losses
@@ -48,6 +48,8 @@ def _relation_to_json(record: Record, text: str) -> dict[str, Any]:
     for name in PARTS:
         offsets = getattr(record, name)
         data[name] = {"text": part_text(text, offsets), "spans": [list(span) for span in offsets]}
+    if record.probabilities is not None:
+        data["probabilities"] = dict(record.probabilities)
     return data
 
 
@@ -82,7 +84,8 @@ def _relation_from_json(data: Any) -> Record:
         for name in PARTS
     )
     score, implicit = data.get("score"), data.get("implicit_connective")
-    return Record(kind, tuple(senses), connective, arg1, arg2, score, implicit)
+    chances = as_probabilities(data.get("probabilities"))
+    return Record(kind, tuple(senses), connective, arg1, arg2, score, implicit, chances)
 
 
 def read(path: Path) -> Iterator[Document]:

@@ -1,45 +1,119 @@
 """What the cascade and the neural parser share as spaCy components."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.training import Example
+from spacy.util import minibatch
+from spacy.vocab import Vocab
 
 from ..errors import DiscourseError
-from ..records import Record
-from ..relation import register_extensions, set_records
+from ..records import Record, likeliest
+from ..relation import register_extensions, set_records, set_spans
 
 if TYPE_CHECKING:
     from ..models.folders import StoredWeights
+    from .pairs import Pair
 
 SCORE_WEIGHTS: dict[str, float | None] = {"discourse_f": 1.0, "discourse_p": 0.0, "discourse_r": 0.0}
+# What both parsers' factories take.
+PARSER_CONFIG = {"threshold": 0.0, "types": None, "connectives": None, "spans_key": None}
 # Enough to spread numpy's cost per call, and little enough to stay in the processor's cache.
 BATCH_TOKENS = 20_000
+_PAIRS_IN_BATCH = 256
 
 
 class RelationPipe(Pipe):
-    """A component that writes `doc._.discourse_relations`. A subclass supplies `predict` and its weights."""
+    """A component that writes `doc._.discourse_relations`.
 
-    def __init__(self, name: str, threshold: float = 0.0, types: Sequence[str] | None = None) -> None:
-        if not 0 <= threshold <= 1:
-            raise DiscourseError(f"threshold lies between 0 and 1, like 0.3: got {threshold}")
+    A subclass supplies `predict`, `sense_chances`, `_known_labels` and its weights.
+    """
+
+    # The defaults of pipelines that were pickled before these existed.
+    connectives: Mapping[str, str] = {}
+    spans_key: str | None = None
+
+    def __init__(
+        self,
+        name: str,
+        threshold: float = 0.0,
+        types: Sequence[str] | None = None,
+        connectives: Mapping[str, str] | None = None,
+        spans_key: str | None = None,
+    ) -> None:
+        if not (isinstance(threshold, int | float) and 0 <= threshold <= 1):
+            raise DiscourseError(f"threshold is a number between 0 and 1, like 0.3: got {threshold!r}")
         if isinstance(types, str):
             raise DiscourseError(f'types is a list, like ["Explicit", "AltLex"]: got {types!r}')
+        if not (spans_key is None or (spans_key and isinstance(spans_key, str))):
+            raise DiscourseError(f'spans_key is a name, like "discourse": got {spans_key!r}')
         self.name = name
         self.threshold = threshold
         self.types = None if types is None else list(types)
+        self.spans_key = spans_key
+        if connectives is not None:
+            self.add_connectives(connectives)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The senses that it can give."""
+        from ..lang.lexicon import user_entries
+
+        labels = [*self._known_labels()]
+        if labels:
+            labels += [(entry.type, entry.senses[0]) for entry in user_entries(self.connectives).values()]
+        return tuple(sorted({sense for type, sense in labels if self.types is None or type in self.types}))
+
+    def add_connectives(self, connectives: Mapping[str, str]) -> None:
+        from ..lang.lexicon import user_entries
+
+        user_entries(connectives)  # A bad one is an error now, and not at the first Doc.
+        self.connectives = {**self.connectives, **connectives}
 
     def predict(self, docs: Sequence[Doc]) -> list[list[Record]]:
         """Each Doc's relations. The Docs stay as they are."""
         raise NotImplementedError
 
+    def sense_chances(
+        self, docs: Sequence[Doc], given: Sequence[Sequence[Record]]
+    ) -> list[list[dict[str, float]]]:
+        """For each given relation, the chance of every sense. Only its connective and arguments are read."""
+        raise DiscourseError(
+            f"{self.name} cannot give the senses of given arguments: only a whole parser can"
+        )
+
+    def classify(self, pairs: Iterable["Pair"]) -> list[dict[str, float]]:
+        """For each (Arg1, Arg2) or (Arg1, Arg2, connective), the chance of every sense, the likeliest first.
+
+        >>> parser.classify([("He fell.", "The floor was wet."), ("We go out", "it is dry", "if")])
+        """
+        from .pairs import as_relation
+
+        results = []
+        for batch in minibatch(map(as_relation, pairs), _PAIRS_IN_BATCH):
+            docs = self._as_docs([text for text, _ in batch])
+            for [chances] in self.sense_chances(docs, [[record] for _, record in batch]):
+                results.append(dict(sorted(chances.items(), key=lambda item: -item[1])))
+        return results
+
+    def classify_senses(self, docs: Sequence[Doc], given: Sequence[Sequence[Record]]) -> list[list[Record]]:
+        """The given relations with predicted senses: the shared task's supplementary track."""
+        return [
+            list(map(_with_best_sense, records, chances))
+            for records, chances in zip(given, self.sense_chances(docs, given), strict=True)
+        ]
+
     def set_annotations(self, docs: Sequence[Doc], predictions: Sequence[Sequence[Record]]) -> None:
         for doc, records in zip(docs, predictions, strict=True):
             set_records(doc, filter(self._is_wanted, records))
+            if self.spans_key:
+                set_spans(doc, self.spans_key)
 
     def __call__(self, doc: Doc) -> Doc:
         self.set_annotations([doc], self.predict([doc]))
@@ -84,6 +158,15 @@ class RelationPipe(Pipe):
         register_extensions()  # A spawned worker starts without them.
         super().__setstate__(state)  # type: ignore[misc]  # Cython makes it, and the stub omits it.
 
+    def _as_docs(self, texts: list[str]) -> list[Doc]:
+        """Enough for a parser that reads the text alone."""
+        vocab = Vocab()
+        return [Doc(vocab, words=text.split(" ")) for text in texts]
+
+    def _known_labels(self) -> Iterable[tuple[str, str]]:
+        """The (type, sense) pairs of the weights at hand. `nlp.meta` asks, so none may be fitted for it."""
+        return ()
+
     def _weights_class(self) -> "type[StoredWeights]":
         raise NotImplementedError
 
@@ -106,6 +189,20 @@ def warn_if_other_language(name: str, pipeline_language: str, weights_language: 
             "language with `spacy-discourse train`, and give their folder as `model`.",
             stacklevel=2,
         )
+
+
+def _with_best_sense(record: Record, chances: Mapping[str, float]) -> Record:
+    """The likeliest sense within the likeliest at level 2."""
+    from ..senses import SENSELESS_TYPES, at_level
+
+    pooled: Counter[str] = Counter()
+    for sense, chance in chances.items():
+        pooled.update({at_level(sense, 2): chance})
+    best = max(chances, key=lambda sense: (pooled[at_level(sense, 2)], chances[sense]), default=None)
+    if best is None:
+        return replace(record, senses=(), score=None)
+    type = record.type if record.connective else best if best in SENSELESS_TYPES else "Implicit"
+    return replace(record, type=type, senses=(best,), score=None, probabilities=likeliest(chances.items()))
 
 
 def _batches(docs: Iterable[Doc], most_docs: int) -> Iterator[list[Doc]]:

@@ -22,10 +22,12 @@ if TYPE_CHECKING:
 )
 def make_benepar(nlp: Language, name: str, model: str, max_words: int, paragraphs: str) -> "BeneparPipe":
     from .benepar_model import BeneparModel
+    from .configured import require_extra
 
     check_paragraph_mode(paragraphs)
     if max_words < 1:
         raise DiscourseError(f"max_words is at least 1, like 150: got {max_words}")
+    require_extra(nlp, "benepar")
     return BeneparPipe(name, BeneparModel(model, max_words), paragraphs)
 
 

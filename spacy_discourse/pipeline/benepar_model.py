@@ -87,17 +87,31 @@ class BeneparModel:
 def _load(name: str) -> Any:
     downloader = import_extra("benepar.integrations.downloader", "benepar")
     try:
-        downloader.locate_model(name)
+        path = downloader.locate_model(name)
     except LookupError as error:
         raise DiscourseError(
             f"the benepar model {name!r} is neither downloaded nor a path: "
             "download one with python -c \"import benepar; benepar.download('benepar_en3')\""
         ) from error
     try:
-        parser = downloader.load_trained_model(name)
+        parser = _parser_class().from_trained(path)
     except Exception as error:  # torch, transformers and pickle each have errors of their own.
         raise DiscourseError(f"the benepar model {name!r} cannot be loaded: {_cause(error)}") from error
     return parser.to(get_torch_default_device()).eval()
+
+
+def _parser_class() -> Any:
+    chart_parser: Any = import_extra("benepar.parse_chart", "benepar").ChartParser
+
+    class Parser(chart_parser):
+        def load_state_dict(self, state: dict[str, Any]) -> None:
+            """Older transformers saved `position_ids`, which are no weights, and newer ones refuse them."""
+            own = self.state_dict()
+            super().load_state_dict(
+                {k: v for k, v in state.items() if k in own or not k.endswith(".position_ids")}
+            )
+
+    return Parser
 
 
 def _cause(error: Exception) -> str:

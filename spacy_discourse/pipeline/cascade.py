@@ -1,21 +1,29 @@
 """What `discourse_parser` and its stages share: their settings and weights."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..cascade.features.pair_features import BETWEEN, WITHIN
 from ..cascade.runner import Runner
 from ..cascade.storage import BUNDLED, Bundle, bundled
 from ..cascade.syntax.benepar import keep_plain_trees
 from ..cascade.syntax.syntax_choice import check_syntax_option
-from ..models.finding import find_weights
 from ..records import PREDICTED_TYPES, Record
 from ..text import check_paragraph_mode
 from .base import RelationPipe, warn_if_other_language
+from .configured import configured_folder
+
+# The classifiers that give senses.
+EXPLICIT_SENSES = ("explicit_sense",)
+NONEXPLICIT_SENSES = (BETWEEN, WITHIN)
 
 
 class CascadePipe(RelationPipe):
+    _sense_classifiers: tuple[str, ...] = ()
+
     def __init__(
         self,
         nlp: Language,
@@ -23,15 +31,14 @@ class CascadePipe(RelationPipe):
         model: str | None,
         syntax: str,
         paragraphs: str,
-        threshold: float = 0.0,
-        types: Sequence[str] | None = None,
+        **shared: Any,
     ) -> None:
-        super().__init__(name, threshold, types)
+        super().__init__(name, **shared)
         check_syntax_option(syntax)
         check_paragraph_mode(paragraphs)
         self.syntax, self.paragraphs = syntax, paragraphs
         self._language, self._tokenizer = nlp.lang or "xx", nlp.tokenizer
-        self._folder = find_weights("cascade", model, self._language)
+        self._folder = configured_folder(nlp, "cascade", model)
         self._bundle: Bundle | None = None
         self._is_checked = False
         # A saved pipeline brings its own copy of the weights, so the folder in its config may be gone.
@@ -54,6 +61,18 @@ class CascadePipe(RelationPipe):
             self.check_types([*bundle.types, *PREDICTED_TYPES])
             self._is_checked = True
         return Runner(bundle, self.syntax, self.paragraphs, self._tokenizer)
+
+    def _known_labels(self) -> Iterable[tuple[str, str]]:
+        if self._bundle is None or not self._sense_classifiers:
+            return
+        for syntax in self._bundle.syntaxes:
+            weights = self._bundle.model(syntax).weights
+            for name in weights.keys() & self._sense_classifiers:
+                for label in weights[name].labels:
+                    if name in EXPLICIT_SENSES:
+                        yield from (("Explicit", label), ("AltLex", label))
+                    elif ":" in label:
+                        yield label.partition(":")[::2]
 
     def _weights_class(self) -> type[Bundle]:
         return Bundle

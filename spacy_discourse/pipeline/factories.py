@@ -4,21 +4,20 @@ spaCy imports this file for every pipeline on the machine, so the components are
 """
 
 from collections.abc import Callable
-from importlib import import_module
 
 from spacy.language import Language
 from spacy.pipeline import Pipe
 
-from .base import SCORE_WEIGHTS
+from .base import PARSER_CONFIG, SCORE_WEIGHTS
 
-_CONFIG = {"model": None, "syntax": "auto", "paragraphs": "auto"}
+_CONFIG = {"model": None, "syntax": "auto", "paragraphs": "auto", "connectives": None}
 _RELATIONS = ["doc._.discourse_relations", "doc._.discourse_data"]
 _CANDIDATES = ["doc._.discourse_candidates"]
 
 
 @Language.factory(
     "discourse_parser",
-    default_config={**_CONFIG, "threshold": 0.0, "types": None},
+    default_config=_CONFIG | PARSER_CONFIG,
     assigns=_RELATIONS,
     default_score_weights=SCORE_WEIGHTS,
 )
@@ -30,40 +29,74 @@ def make_discourse_parser(
     paragraphs: str,
     threshold: float,
     types: list[str] | None,
+    connectives: dict[str, str] | None,
+    spans_key: str | None,
 ) -> Pipe:
     from .parser import DiscourseParser
 
-    return DiscourseParser(nlp, name, model, syntax, paragraphs, threshold, types)
+    return DiscourseParser(
+        nlp,
+        name,
+        model,
+        syntax,
+        paragraphs,
+        threshold=threshold,
+        types=types,
+        connectives=connectives,
+        spans_key=spans_key,
+    )
 
 
 @Language.factory("discourse_connective_matcher", default_config=_CONFIG, assigns=_CANDIDATES)
 def make_connective_matcher(
-    nlp: Language, name: str, model: str | None, syntax: str, paragraphs: str
+    nlp: Language,
+    name: str,
+    model: str | None,
+    syntax: str,
+    paragraphs: str,
+    connectives: dict[str, str] | None,
 ) -> Pipe:
     from .stages import ConnectiveMatcher
 
-    return ConnectiveMatcher(nlp, name, model, syntax, paragraphs)
+    return ConnectiveMatcher(nlp, name, model, syntax, paragraphs, connectives=connectives)
 
 
 @Language.factory(
     "discourse_connective_classifier", default_config=_CONFIG, requires=_CANDIDATES, assigns=_RELATIONS
 )
 def make_connective_classifier(
-    nlp: Language, name: str, model: str | None, syntax: str, paragraphs: str
+    nlp: Language,
+    name: str,
+    model: str | None,
+    syntax: str,
+    paragraphs: str,
+    connectives: dict[str, str] | None,
 ) -> Pipe:
     from .stages import ConnectiveClassifier
 
-    return ConnectiveClassifier(nlp, name, model, syntax, paragraphs)
+    return ConnectiveClassifier(nlp, name, model, syntax, paragraphs, connectives=connectives)
 
 
 def _stage_factory(stage: str) -> Callable[..., Pipe]:
-    def make_stage(nlp: Language, name: str, model: str | None, syntax: str, paragraphs: str) -> Pipe:
+    def make_stage(
+        nlp: Language,
+        name: str,
+        model: str | None,
+        syntax: str,
+        paragraphs: str,
+        connectives: dict[str, str] | None,
+    ) -> Pipe:
         from .stages import RelationStage
 
-        predict = import_module(f"..cascade.stages.{stage}", __package__).predict
-        return RelationStage(predict, nlp, name, model, syntax, paragraphs)
+        return RelationStage(stage, nlp, name, model, syntax, paragraphs, connectives=connectives)
 
-    return Language.factory(f"discourse_{stage}", default_config=_CONFIG, assigns=_RELATIONS, func=make_stage)
+    return Language.factory(
+        f"discourse_{stage}",
+        default_config=_CONFIG,
+        requires=_RELATIONS[:1],
+        assigns=_RELATIONS,
+        func=make_stage,
+    )
 
 
 make_arg1_locator = _stage_factory("arg1_locator")

@@ -1,6 +1,7 @@
 """`discourse_parser`: the whole cascade, and its training by `spacy train`."""
 
 import warnings
+import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Self
@@ -16,7 +17,7 @@ from ..cascade.storage import Bundle
 from ..cascade.training.example_pool import KEEP_GOLD, NO_GOLD, ExamplePool, is_annotated
 from ..errors import DiscourseError
 from ..records import Record
-from .cascade import CascadePipe
+from .cascade import EXPLICIT_SENSES, NONEXPLICIT_SENSES, CascadePipe
 
 _WITH_CONNECTIVE = {"Explicit", "AltLex"}
 _SYNTAX = {"token.tag", "token.dep", "token.is_sent_start"}
@@ -39,9 +40,15 @@ class DiscourseParser(CascadePipe):
 
     model = None  # There is no Thinc model.
     _nlp: Language | None = None  # Known from `initialize` on: a sourced component was made for another.
+    _made_for: "weakref.ref[Language] | None" = None
     _pool: ExamplePool | None = None
     _is_training = False
+    _sense_classifiers = EXPLICIT_SENSES + NONEXPLICIT_SENSES
     _examples_saved = 0  # How many the pool had at the last checkpoint.
+
+    def __init__(self, nlp: Language, *args: Any, **shared: Any) -> None:
+        super().__init__(nlp, *args, **shared)
+        self._made_for = weakref.ref(nlp)  # A cycle would keep a discarded pipeline in memory.
 
     @property
     def is_trainable(self) -> bool:
@@ -125,16 +132,29 @@ class DiscourseParser(CascadePipe):
         self._end_training()
         return super().from_bytes(data)
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __reduce__(self) -> tuple[Any, ...]:
         """A worker process gets the fitted weights, and not the corpus."""
         if self._is_training:
             self._weights()
-        return self.__dict__ | {"_nlp": None, "_pool": None, "_is_training": False, "_examples_saved": 0}
+        reduced = super().__reduce__()  # Cython's, which never asks `__getstate__`.
+        left_behind = {"_nlp", "_made_for", "_pool", "_is_training", "_examples_saved"}
+        return (
+            reduced[0],
+            reduced[1],
+            (self.name, {k: v for k, v in vars(self).items() if k not in left_behind}),
+        )
 
     def _weights(self) -> Bundle:
         if self._pool and self._is_training and (fitted := self._pool.fit_if_changed()):
             self._set_weights(fitted)
         return super()._weights()
+
+    def _as_docs(self, texts: list[str]) -> list[Doc]:
+        """The rest of the pipeline runs only where the weights or the config cannot do without its syntax."""
+        docs, nlp = list(map(self._tokenizer, texts)), self._made_for and self._made_for()
+        if not nlp or (self.syntax in ("auto", "none") and "none" in self._weights().syntaxes):
+            return docs
+        return list(self._annotate(docs, nlp))
 
     def _new_pool(self, start: Bundle | CascadeSettings) -> ExamplePool:
         return ExamplePool(start, self.syntax, self._language, self.paragraphs, self._annotate)
@@ -142,21 +162,23 @@ class DiscourseParser(CascadePipe):
     def _end_training(self) -> None:
         self._nlp, self._pool, self._is_training, self._examples_saved = None, None, False, 0
 
-    def _earlier_components(self) -> list[str]:
-        components = self._nlp.components if self._nlp else []
+    def _earlier_components(self, nlp: Language | None) -> list[str]:
+        components = nlp.components if nlp else []
         place = next((number for number, (_, pipe) in enumerate(components) if pipe is self), 0)
         return [name for name, _ in components[:place]]
 
     def _syntax_components(self) -> set[str]:
         nlp = self._nlp
-        return {n for n in self._earlier_components() if nlp and _SYNTAX & set(nlp.get_pipe_meta(n).assigns)}
+        return {
+            n for n in self._earlier_components(nlp) if nlp and _SYNTAX & set(nlp.get_pipe_meta(n).assigns)
+        }
 
-    def _annotate(self, docs: Iterable[Doc]) -> Iterator[Doc]:
+    def _annotate(self, docs: Iterable[Doc], nlp: Language | None = None) -> Iterator[Doc]:
         """spaCy annotates a batch at a time, and the first fit needs the whole corpus."""
-        if self._nlp is None:
+        if (nlp := nlp or self._nlp) is None:
             return iter(docs)
-        later = set(self._nlp.component_names).difference(self._earlier_components())
-        return self._nlp.pipe(docs, disable=later, batch_size=_DOCS_IN_BATCH)
+        later = set(nlp.component_names).difference(self._earlier_components(nlp))
+        return nlp.pipe(docs, disable=later, batch_size=_DOCS_IN_BATCH)
 
     def _warn_if_saved_early(self) -> None:
         if self._examples_saved:

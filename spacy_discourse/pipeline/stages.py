@@ -15,7 +15,7 @@ from ..cascade.syntax.view import View
 from ..errors import DiscourseError
 from ..records import Record, as_offsets
 from ..relation import get_records
-from .cascade import CascadePipe
+from .cascade import EXPLICIT_SENSES, NONEXPLICIT_SENSES, CascadePipe
 
 RELATION_STAGES = (
     "arg1_locator",
@@ -24,6 +24,7 @@ RELATION_STAGES = (
     "nonexplicit_sense",
     "nonexplicit_arguments",
 )
+_SENSE_CLASSIFIERS = {"explicit_sense": EXPLICIT_SENSES, "nonexplicit_sense": NONEXPLICIT_SENSES}
 Stage = Callable[[Model, View, list[Draft]], list[Draft]]
 
 # Pipelines that version 0.1 pickled name each stage's function by the module that it had then.
@@ -65,9 +66,10 @@ class ConnectiveClassifier(CascadePipe):
 class RelationStage(CascadePipe):
     """Fills in or adds to `doc._.discourse_relations`, and passes on what is not its business."""
 
-    def __init__(self, stage: Stage, *args: Any) -> None:
-        super().__init__(*args)
-        self._stage = stage
+    def __init__(self, stage: str, *args: Any, **shared: Any) -> None:
+        super().__init__(*args, **shared)
+        self._stage: Stage = import_module(f"..cascade.stages.{stage}", __package__).predict
+        self._sense_classifiers = _SENSE_CLASSIFIERS.get(stage, ())
 
     def predict(self, docs: Sequence[Doc]) -> list[list[Record]]:
         return self._runner().run(docs, self._step)
