@@ -3,16 +3,18 @@
 import csv
 import io
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
+
+from tabulate import SEPARATING_LINE, DataRow, Line, TableFormat, tabulate
 
 from .errors import DiscourseError
 
 Cell = str | int | float | None
 TABLE_FORMATS = ("text", "markdown", "latex", "csv")
 
+_TERMINAL = TableFormat(None, Line("", "-", "  ", ""), None, None, None, DataRow("", "  ", ""), 0, None)
 _FIGURE = re.compile(r"[-+−±<>≥≤(]*\s?\d|[-–]?\Z")
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])")
 _LATEX_ESCAPES = str.maketrans(
@@ -52,13 +54,15 @@ class Table:
 
     def to_text(self) -> str:
         header, *rows = self._shown()
-        widths = [max(map(_width, column)) for column in zip(header, *rows, strict=True)]
-        right = self._right_aligned()
-        lines = [
-            "  ".join(map(_pad, row, widths, right)).rstrip()
-            for row in [header, ["-" * width for width in widths], *rows]
-        ]
-        return "\n".join([_one_line(self.title), *lines] if self.title else lines)
+        # As tabulate's own header, it would widen every column by two.
+        table = tabulate(
+            [header, SEPARATING_LINE, *rows],
+            tablefmt=_TERMINAL,
+            colalign=["right" if right else "left" for right in self._right_aligned()],
+            disable_numparse=True,
+            preserve_whitespace=True,
+        )
+        return f"{_one_line(self.title)}\n{table}" if self.title else table
 
     def to_markdown(self) -> str:
         header, *rows = ([escape_markdown(cell) for cell in row] for row in self._shown())
@@ -135,15 +139,3 @@ def escape_latex(text: str) -> str:
 def _one_line(text: str) -> str:
     """Line breaks would split a row, and control characters would drive the terminal."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+", " ", text)
-
-
-def _width(text: str) -> int:
-    return sum(
-        0 if unicodedata.combining(character) else 1 + (unicodedata.east_asian_width(character) in "WF")
-        for character in text
-    )
-
-
-def _pad(text: str, width: int, right: bool) -> str:
-    padding = " " * (width - _width(text))
-    return padding + text if right else text + padding

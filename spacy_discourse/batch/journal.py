@@ -4,16 +4,16 @@ The journal is a file of JSON lines that only grows. The first has the format ve
 and each of the others a finished shard. A line that a crash cut short is dropped.
 """
 
-import errno
 import json
 import os
-import sys
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from io import FileIO
 from pathlib import Path
 from typing import Any
+
+import portalocker
 
 from ..errors import file_error
 
@@ -92,20 +92,13 @@ def open_journal(folder: Path, settings: Mapping[str, Any]) -> Iterator[Journal]
     path = folder / JOURNAL_NAME
     with FileIO(os.open(path, os.O_RDWR | os.O_CREAT | getattr(os, "O_BINARY", 0), 0o666), "r+") as file:
         try:
-            _lock(file)
-        except OSError as error:
-            if error.errno in (errno.EACCES, errno.EAGAIN):  # Other errors: the file system has no locks.
-                raise file_error(folder, "another run is writing to this folder") from error
-        yield Journal(file, path, settings)
-
-
-def _lock(file: FileIO) -> None:
-    """The system lets go of this kind of lock when the process dies, and forked workers do not inherit it."""
-    if sys.platform == "win32":
-        import msvcrt
-
-        msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-    else:
-        import fcntl
-
-        fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            portalocker.lock(file, portalocker.LockFlags.EXCLUSIVE | portalocker.LockFlags.NON_BLOCKING)
+        except portalocker.AlreadyLocked as error:
+            raise file_error(folder, "another run is writing to this folder") from error
+        except portalocker.LockException:
+            pass  # The file system has no locks.
+        try:
+            yield Journal(file, path, settings)
+        finally:
+            with suppress(portalocker.LockException, OSError):
+                portalocker.unlock(file)  # Closing is not enough while a forked worker has the file open.
