@@ -1,87 +1,120 @@
 """Reading text whatever saved it, and writing all of a file or none of it."""
 
-import codecs
 import io
 import os
 import re
 import shutil
 import stat
+import sys
 import tempfile
+import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
+import chardet
+
 from .errors import file_error
 
-# How much of a file's start tells its encoding, or that it is no text.
-HEAD_BYTES = 8192
+DAMAGED = "the text is damaged, or in another encoding: save it as UTF-8, or name the encoding"
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+_WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+# With rarer encodings on offer, chardet misreads short English texts.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", *_WIDE, "mac-roman", "iso8859-2", "koi8-r", "gb18030", "big5", "euc-jp"),
+    *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1259))),
 )
-_SIGNATURES = {
-    (b"%PDF-",): "a PDF",
-    (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*"): "an image",
-    (b"PK\3\4",): "a zip archive or an office document",
-    (b"\xd0\xcf\x11\xe0", b"{\\rtf"): "an office document",
-    (b"\x1f\x8b", b"BZh91AY", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"): "a compressed file",
-    (b"PAR1\x15",): "a Parquet table",
-}
-_CONTROL = re.compile("[\0-\b\x0e-\x19]")
+_NO_LIMIT = sys.maxsize - 1
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_NON_ASCII_RUN = re.compile(rb"[\x80-\xff]{4,}")
-_UNKNOWN_ENCODING = "the text is not valid UTF-8, UTF-16 or Windows-1252: save it as UTF-8"
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, encoding: str | None = None) -> str:
     """A file's text, without a byte order mark and with its line endings as they are."""
     try:
         with path.open("rb") as stream:
-            return read_stream(stream, path)
+            return read_stream(stream, path, encoding)
     except OSError as error:
         raise file_error(path, error.strerror or str(error)) from error
 
 
-def read_stream(stream: io.BufferedReader, source: Path | str, most_bytes: int | None = None) -> str:
-    """All of a stream's text. A binary file is refused before the rest of it is read."""
-    _detect_encoding(stream.peek(HEAD_BYTES), source)
-    data = stream.read() if most_bytes is None else _read_at_most(stream, most_bytes + 1)
-    if most_bytes is not None and len(data) > most_bytes:
-        raise file_error(source, f"the text is over the limit of {most_bytes // 10**6} MB: split it")
-    return decode(data, source)
+def decode(data: bytes, source: Path | str, encoding: str | None = None) -> str:
+    return read_stream(io.BufferedReader(io.BytesIO(data)), source, encoding)
 
 
-def _read_at_most(stream: io.BufferedReader, size: int) -> bytes:
-    """Like `stream.read(size)`, which would set `size` bytes aside for the smallest file."""
-    blocks = []
-    while size and (block := stream.read(min(size, 1 << 16))):
-        blocks.append(block)
-        size -= len(block)
-    return b"".join(blocks)
+def read_stream(
+    stream: io.BufferedReader, source: Path | str, encoding: str | None = None, longest: int = _NO_LIMIT
+) -> str:
+    whole = io.StringIO(newline="")
+    for line in stream_lines(stream, source, encoding, longest):
+        whole.write(line)
+        if whole.tell() > longest:
+            raise file_error(source, f"the text is over the limit of {longest:,} characters: split it")
+    text = whole.getvalue()
+    if not text.isascii() and (damage := _SURROGATE.search(text)):
+        raise file_error(source, DAMAGED, text.count("\n", 0, damage.start()) + 1)
+    return text
 
 
-def stream_lines(stream: io.BufferedReader, source: Path | str, longest: int) -> Iterator[str]:
-    """A stream's lines with their endings, one at a time. Damaged bytes come as lone surrogates."""
-    encoding = _detect_encoding(stream.peek(HEAD_BYTES), source)
-    text = io.TextIOWrapper(stream, encoding or "utf-8", errors="surrogateescape", newline="")
+def stream_lines(
+    stream: io.BufferedReader, source: Path | str, encoding: str | None = None, longest: int = _NO_LIMIT
+) -> Iterator[str]:
+    """A stream's lines with their endings, one at a time. Damaged bytes come as lone surrogates.
+
+    A byte order mark overrules `encoding`, as it does on the web.
+    """
+    head = stream.peek()
+    found = encoding if encoding in _WIDE else _detect(head, source)
+    if found in _WIDE or (encoding and found == "utf-8-sig"):
+        encoding = found
+    text = io.TextIOWrapper(stream, encoding or "utf-8-sig", "surrogateescape", newline="")
     try:
-        for number, line in enumerate(iter(lambda: text.readline(longest + 1), ""), 1):
+        for line in iter(partial(text.readline, longest + 1), ""):
             if len(line) > longest:
-                raise file_error(source, f"the line is over the limit of {longest:,} characters", number)
-            if encoding is None and is_damaged(line):
-                line = _as_windows_1252(line.encode("utf-8", "surrogateescape")) or line
-            yield line
+                raise file_error(source, f"a line is over the limit of {longest:,} characters: split it")
+            if encoding is None and is_damaged(line):  # The first accent may come late.
+                yield from _in_own_encoding([line, *text.readlines(chardet.DEFAULT_MAX_BYTES)], head, source)
+            else:
+                yield line
     except UnicodeError as error:
-        raise file_error(source, f"the text is not valid {encoding}: {error}") from error
+        raise file_error(source, DAMAGED) from error
     finally:
         if not stream.closed:
             text.detach()  # Closing the stream is its owner's business.
+
+
+def _detect(data: bytes, source: Path | str) -> str:
+    """The encoding that chardet finds. A binary file is an error."""
+    # Text that starts like "BMW" or "OTTO" would be taken for a bitmap or a font.
+    sample = b"\n" + data if data[:2].isalnum() and b"\0" not in data else data
+    found = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)
+    kind = found["mime_type"]
+    if kind == "application/pdf":
+        raise file_error(source, "this is a binary file (a PDF), not plain text: `pdftotext` gets its text")
+    if found["encoding"] is None and (b"\0" in data or kind != "application/octet-stream"):
+        raise file_error(source, f"this is a binary file ({kind}), not plain text")
+    return found["encoding"] or "utf-8"
+
+
+def _in_own_encoding(lines: list[str], head: bytes, source: Path | str) -> list[str]:
+    """Lines in UTF-8 stay as they are, since files get joined. So does UTF-8 with a few bad bytes."""
+    sample = "".join(line for line in lines if line.isascii() or is_damaged(line)).replace("\0", "")
+    beyond_ascii = re.sub("[\0-\x7f]+", "", sample)
+    if len(_SURROGATE.findall(beyond_ascii)) < len(beyond_ascii.encode(errors="ignore")):
+        return lines
+    # The file's start tells its language, which a lone accent does not.
+    context = re.sub(rb"[^ -~]+", b" ", head[:100])
+    encoding = _detect(b"\n" + context + sample.encode(errors="surrogateescape"), source)
+    if encoding not in ("utf-8", "cp1252"):
+        warnings.warn(f"{source}: it is not UTF-8, and is read as {encoding}, which is a guess", stacklevel=1)
+    return [
+        line.encode(errors="surrogateescape").decode(encoding, "surrogateescape")
+        if is_damaged(line)
+        else line
+        for line in lines
+    ]
 
 
 def is_damaged(text: str) -> bool:
@@ -91,51 +124,6 @@ def is_damaged(text: str) -> bool:
 def repair(text: str) -> str:
     """The text with U+FFFD for each lone surrogate, which neither spaCy nor UTF-8 can hold."""
     return _SURROGATE.sub("\ufffd", text)
-
-
-def decode(data: bytes, source: Path | str) -> str:
-    encoding = _detect_encoding(data, source)
-    try:
-        return data.decode(encoding or "utf-8")
-    except UnicodeDecodeError as error:
-        if encoding is None and (text := _as_windows_1252(data)):
-            return text
-        raise file_error(source, _UNKNOWN_ENCODING, data.count(b"\n", 0, error.start) + 1) from error
-
-
-def _detect_encoding(data: bytes, source: Path | str) -> str | None:
-    """The encoding that the first bytes show, or None for UTF-8 and Windows-1252, which show none."""
-    head = data[:HEAD_BYTES]
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if head.startswith(mark):
-            return encoding
-    for signatures, kind in _SIGNATURES.items():
-        if head.startswith(signatures):
-            raise file_error(source, f"this is a binary file ({kind}), not plain text")
-    if b"\0" not in head:
-        return None
-    # In UTF-16, every other byte of mostly Latin text is zero.
-    for encoding, high_bytes in (("utf-16-le", head[1::2]), ("utf-16-be", head[::2])):
-        if 2 * high_bytes.count(0) > len(high_bytes) and not _CONTROL.search(head.decode(encoding, "ignore")):
-            return encoding
-    text = head.decode("utf-8", "replace")
-    if 100 * len(_CONTROL.findall(text)) < len(text) and "\ufffd" not in text[:-1]:
-        return None  # Text with a stray zero, as databases export it.
-    raise file_error(source, "this is a binary file, not plain text")
-
-
-def _as_windows_1252(data: bytes) -> str | None:
-    """Nearly any bytes decode as Windows-1252, so refuse those that are likelier to be something else."""
-    try:
-        text = data.decode("cp1252")
-    except UnicodeDecodeError:
-        return None
-    non_ascii = len(data) - len(data.decode("ascii", "ignore"))
-    invalid_as_utf8 = len(data) - len(data.decode("utf-8", "ignore").encode())
-    is_damaged_utf8 = 2 * invalid_as_utf8 < non_ascii
-    is_other_script = 2 * sum(map(len, _NON_ASCII_RUN.findall(data))) > max(non_ascii, len(data) // 4)
-    is_binary = 50 * len(_CONTROL.findall(text)) > len(text)
-    return None if is_damaged_utf8 or is_other_script or is_binary else text
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from .rows import Fields, csv_rows, json_rows, to_documents
 
 STDIN = "-"
 INPUT_FORMATS = ("text", "jsonl", "csv")
-# The size of a text file in bytes, and of a row in characters. A file of rows may have any size.
+# The characters of a text file, and of a row. A file of rows may have any size.
 DOCUMENT_LIMIT = 100_000_000
 
 _SUFFIXES = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".tsv": "csv"}
@@ -72,11 +72,19 @@ def _walk(
 class DocumentStream:
     """The Documents of some sources. What cannot be read is reported and passed over."""
 
-    def __init__(self, sources: Sequence[Source], format: str | None, fields: Fields, report: Report) -> None:
+    def __init__(
+        self,
+        sources: Sequence[Source],
+        format: str | None,
+        fields: Fields,
+        report: Report,
+        encoding: str | None = None,
+    ) -> None:
         self._sources = sources
         self._format = format
         self._fields = fields
         self._report = report
+        self._encoding = encoding
         statuses = (regular_file(source.path or sys.stdin) for source in sources)
         self._sizes = [None if status is None else status.st_size for status in statuses]
         self._total_bytes = sum(size or 0 for size in self._sizes)
@@ -108,9 +116,9 @@ class DocumentStream:
     def _documents(self, source: Source, stream: io.BufferedReader) -> Iterator[Document]:
         format = self._format or self._guess_format(source, stream)
         if format == "text":
-            yield Document(source.id, read_stream(stream, str(source), DOCUMENT_LIMIT))
+            yield Document(source.id, read_stream(stream, str(source), self._encoding, DOCUMENT_LIMIT))
             return
-        lines = stream_lines(stream, str(source), DOCUMENT_LIMIT)
+        lines = stream_lines(stream, str(source), self._encoding, DOCUMENT_LIMIT)
         if format == "jsonl":
             rows = json_rows(lines)
         else:

@@ -11,7 +11,7 @@ from typing import Any
 
 from ..document import Document
 from ..errors import DiscourseError, file_error
-from ..files import is_damaged, repair
+from ..files import DAMAGED, is_damaged, repair
 
 DELIMITERS = "\t,;|"
 # A CSV file's header is among its first lines, and a field that so many rows lack is misnamed.
@@ -20,7 +20,6 @@ TRIAL_ROWS = 1000
 
 _OUR_FIELDS = {"version", "id", "meta", "text", "relations"}
 _OPENS_WHOLE_FILE = re.compile(r"\s*([\[{]\s*$|\[\s*{)")
-_DAMAGED = "the row is not valid UTF-8, UTF-16 or Windows-1252"
 
 # A line number, and the fields there or why they cannot be read.
 Row = tuple[int, dict[str, Any] | str]
@@ -107,7 +106,7 @@ def json_rows(lines: Iterable[str]) -> Iterator[Row]:
 def _json_objects(lines: list[tuple[int, str]], is_whole_file: bool) -> Iterator[Row]:
     start, text = lines[0][0], "".join(line for _, line in lines)
     if is_damaged(text):
-        yield next(number for number, line in lines if is_damaged(line)), _DAMAGED
+        yield next(number for number, line in lines if is_damaged(line)), DAMAGED
         return
     try:
         value = _load_json(text)
@@ -195,6 +194,6 @@ def _name_cells(names: Sequence[str], cells: Sequence[str]) -> dict[str, Any] | 
     if any(cells[len(names) :]):
         return f"the row has {len(cells)} cells and the header {len(names)}: put its text in double quotes"
     if any(map(is_damaged, cells)):
-        return _DAMAGED
+        return DAMAGED
     named = enumerate(zip(names, cells, strict=False), 1)
     return {name or f"column {number}": cell for number, (name, cell) in named if name or cell}

@@ -18,7 +18,9 @@ COMMANDS = {
     "experiment": "Repeat one of the paper's experiments on a corpus.",
     "score": "Score a system's discourse relations against gold ones.",
     "convert": "Convert a corpus to another format.",
-    "stats": "Count what a corpus or parsed output holds.",
+    "annotate": "Fill our answers into a DISRPT file.",
+    "stats": "Count what a corpus holds, or compare groups of texts.",
+    "concordance": "List connectives in their context.",
     "score-deps": "Score dependency parses by tokens and by whole sentences.",
     "rank": "Rank dependency parsers over several corpora.",
 }

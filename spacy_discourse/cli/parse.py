@@ -20,6 +20,7 @@ from ..errors import DiscourseError
 from ..pipeline.loading import choose_pipeline
 from ..records import PREDICTED_TYPES
 from ..text import PARAGRAPH_MODES
+from .encoding_argument import add_encoding_argument
 
 AddArgument = Callable[..., argparse.Action]
 
@@ -36,6 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _add_input_arguments(add: AddArgument) -> None:
     add("--input-format", choices=INPUT_FORMATS, help="default: by each file's extension")
+    add_encoding_argument(add)
     add("--text-field", default=Fields.text, metavar="NAME", help="the text in JSONL or CSV (default: text)")
     add("--id-field", metavar="NAME", help="the id in JSONL or CSV (default: id, if there is one)")
     add(
@@ -89,7 +91,9 @@ def run(args: argparse.Namespace) -> int:
     failures = Failures()
     sources = find_sources(args.paths, failures, output.is_own)
     output.protect(args.paths, sources)
-    stream = DocumentStream(sources, args.input_format, Fields(args.text_field, args.id_field), failures)
+    stream = DocumentStream(
+        sources, args.input_format, Fields(args.text_field, args.id_field), failures, args.encoding
+    )
     documents = with_unique_ids(iter(stream), failures) if output.writer.needs_unique_ids else iter(stream)
     first = next(documents, None)  # Bad input is refused before anything slow starts.
     if first is None:

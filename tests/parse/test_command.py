@@ -77,6 +77,14 @@ def test_other_fields_come_out_under_meta(parse, write):
     assert document["meta"] == {"stars": "4"}
 
 
+def test_an_option_names_the_encoding(parse, write, capsys):
+    result = parse(write("f.csv", "text\nś ő\n".encode("iso8859-2")), "--encoding", "latin2")
+    assert (result.documents[0]["text"], result.err) == ("ś ő", "")
+    with pytest.raises(SystemExit):
+        parse("f.csv", "--encoding", "hex")
+    assert "'hex' is no text encoding" in capsys.readouterr().err
+
+
 def test_a_file_name_that_is_not_utf8_is_still_an_id(parse, write):
     assert parse(write(os.fsdecode(b"caf\xe9.txt"), TEXT)).ids == ["caf\ufffd"]
 
@@ -87,9 +95,9 @@ def test_bad_files_are_reported_and_the_rest_is_finished(parse, write, monkeypat
     result = parse(write("a.txt", TEXT), *bad, write("z.txt", TEXT))
     assert (result.status, result.ids) == (1, ["a", "z"])
     assert result.err.splitlines() == [
-        "error: scan.pdf: this is a binary file (a PDF), not plain text",
+        "error: scan.pdf: this is a binary file (a PDF), not plain text: `pdftotext` gets its text",
         "error: missing.txt: No such file or directory",
-        "error: huge.txt: the text is over the limit of 1 MB: split it",
+        "error: huge.txt: a line is over the limit of 1,000,000 characters: split it",
         "2 documents parsed, 3 failed",
     ]
 

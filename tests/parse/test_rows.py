@@ -83,7 +83,7 @@ def test_a_cell_may_be_a_book(read):
         ("f.jsonl", b'{"id": "x", "text": null}', "document x: the field 'text' holds null"),
         ("f.jsonl", b'{"id": "x", "body": "Hi."}', "document x: there is no field 'text'"),
         ("f.jsonl", b'"Hi."', "not a JSON object"),
-        ("f.jsonl", b'{"text": "\x81\x8d"}', "not valid UTF-8"),
+        ("f.jsonl", b'{"text": "\xe2\x80\x9c\x81"}', "the text is damaged"),
         ("f.csv", b"x,Cold, wet.", "3 cells and the header 2"),
         ("f.csv", b'x,"Cold" and wet', "quoting is broken"),
     ],
