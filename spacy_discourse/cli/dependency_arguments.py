@@ -8,6 +8,7 @@ from typing import Any
 from ..dependency.conventions import CONVENTIONS, DEFAULT_CONVENTION, Convention
 from ..dependency.reports import render
 from ..tables import TABLE_FORMATS, Table
+from .encoding_argument import add_encoding_argument
 
 
 def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,6 +20,7 @@ def add_shared_arguments(parser: argparse.ArgumentParser) -> None:
         "ud cuts subtypes and aligns differing tokens; spacy agrees with spaCy's own scores",
     )
     parser.add_argument("--ignore-case", action="store_true", help="let the label ROOT match root")
+    add_encoding_argument(parser.add_argument)
     output = parser.add_mutually_exclusive_group()
     output.add_argument("--format", choices=[*TABLE_FORMATS, "json"], default="text", help="default: text")
     output.add_argument(

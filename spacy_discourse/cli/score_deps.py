@@ -28,9 +28,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     convention = get_convention(args.convention, args.ignore_case)
-    gold = read_treebank(args.gold)
+    gold = read_treebank(args.gold, args.encoding)
     results = {
-        name: _result(compare(gold, read_treebank(path), convention), args)
+        name: _result(compare(gold, read_treebank(path, args.encoding), convention), args)
         for name, path in zip(file_ids(args.systems), args.systems, strict=True)
     }
     show(results, score_tables(results, convention.measures), convention, args.format)

@@ -1,5 +1,6 @@
 """Which gold word each system word stands for."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from os.path import commonprefix
@@ -89,7 +90,7 @@ def _check_same_words(gold: Treebank, system: Treebank) -> None:
     ours, theirs = gold_words[:shared], system_words[:shared]
     # CoNLL-X writes a space inside a form as "_".
     gold_forms, system_forms = unify(
-        *(t.forms.map(lambda form: form.replace(" ", "_")) for t in (gold, system))
+        *(t.forms.map(lambda form: re.sub(r"\s", "_", form)) for t in (gold, system))
     )
     other_word = gold_forms.codes[ours] != system_forms.codes[theirs]
     # In a Doc the sentences follow from the arcs, so there a wrong split is just a wrong arc.
@@ -113,8 +114,32 @@ def _check_same_text(gold: Treebank, system: Treebank, surface: bool) -> None:
         return
     offset = len(commonprefix(texts))  # noqa: RUF071 (these are not paths)
     wanted, found = (repr(text[offset:][:20]) if text[offset:] else "the end of the text" for text in texts)
-    g, s = (int(Layout(treebank, surface).word_at(offset)) for treebank in (gold, system))
+    layouts = Layout(gold, surface), Layout(system, surface)
+    for side in (0, 1):
+        if texts[side][offset : offset + 1] == "_":
+            _check_for_space(layouts[side], layouts[1 - side], offset)
+    g, s = (int(layout.word_at(offset)) for layout in layouts)
     raise system.error(s, f"the texts differ: here is {found}, and in {gold.place(g)} is {wanted}")
+
+
+def _check_for_space(own: Layout, other: Layout, offset: int) -> None:
+    """One file has a `_` at `offset`. Say so if it is inside a word, and the other has a space there."""
+    word, (before, after) = int(own.word_at(offset)), other.word_at(np.array([offset - 1, offset]))
+    form, spaced = (
+        own.treebank.forms[word],
+        " ".join(other.treebank.forms[w] for w in sorted({before, after})),
+    )
+    if "_" in form.strip("_") and any("_".join(pair) in form for pair in _around_spaces(spaced)):
+        raise own.treebank.error(
+            word,
+            f"a space was written as `_`, as CoNLL-X does: here is {form!r}, and in "
+            f"{other.treebank.place(after)} is {spaced!r}. Write the space, or use the conll06 or conll07 "
+            "convention, which allow for it",
+        )
+
+
+def _around_spaces(text: str) -> list[tuple[str, str]]:
+    return re.findall(r"(?<=(\S))\s+(?=(\S))", text)
 
 
 def _match_containing(gold: Layout, system: Layout) -> np.ndarray:

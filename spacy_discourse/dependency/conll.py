@@ -1,44 +1,36 @@
-"""CoNLL-X and CoNLL-U files, read a block at a time so that their text is never all in memory."""
+"""CoNLL-X, CoNLL-U and CoNLL-U Plus, read a block at a time so that the text is never all in memory."""
 
-import codecs
 import re
 from array import array
-from collections import Counter
-from collections.abc import Iterator
+from bisect import bisect
 from io import BufferedReader
 from pathlib import Path
 
 import numpy as np
 
 from ..errors import file_error
-from ..files import decode
+from ..files import DAMAGED, is_damaged, stream_lines
+from .columns import FIELDS, Columns
 from .treebank import ROOT, Codebook, Column, Multiwords, Treebank, first_true
 
-_FIELDS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL")
-_WIDTHS = (10, 8)  # Many parsers leave out the last two columns of CoNLL-X.
-_BLOCK_BYTES = 1 << 18
-_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+_BLOCK_LINES = 4096
 _NUMBER = re.compile(r"[0-9]{1,9}")
 _RANGE = re.compile(r"[0-9]{1,9}-[0-9]{1,9}")
 _EMPTY_NODE = re.compile(r"[0-9]+\.[0-9]+")
 _SENTENCE_ID = re.compile(r"#\s*sent_id\s*=\s*(.+)")
+_COLUMNS = re.compile(r"#\s*global\.columns\s*=(.*)")
 
 
-def read_conll(file: BufferedReader, path: Path) -> Treebank:
+def read_conll(file: BufferedReader, path: Path, encoding: str | None) -> Treebank:
     rows = _Rows(path)
-    for lines in _blocks(file, path):
-        rows.add(lines)
+    block = []
+    for line in stream_lines(file, path, encoding):
+        block.append(line)
+        if len(block) >= _BLOCK_LINES and line.endswith("\n"):
+            rows.add("".join(block))
+            block.clear()
+    rows.add("".join(block))
     return rows.to_treebank()
-
-
-def _blocks(file: BufferedReader, path: Path) -> Iterator[list[str]]:
-    # In UTF-16 and UTF-32 a line does not end at a newline byte, so they are read whole.
-    size = -1 if file.peek(4).startswith(_WIDE_MARKS) else _BLOCK_BYTES
-    while block := file.read(size) + file.readline():
-        text = decode(block, path).replace("\n\ufeff", "\n")  # Joined files keep their byte order marks.
-        if "\r" in text:
-            text = re.sub(r"\r*\n|\r", "\n", text)
-        yield text.removesuffix("\n").split("\n")
 
 
 class _Rows:
@@ -47,48 +39,49 @@ class _Rows:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.lines_read = 0
-        self.separator: str | None = "\t"
-        self.width = 0
-        self.books = {name: Codebook() for name in _FIELDS}
-        self.codes: dict[str, list[np.ndarray]] = {name: [] for name in _FIELDS}
+        self.columns = Columns(path)
+        self.books = {name: Codebook() for name in FIELDS}
+        self.codes: dict[str, list[np.ndarray]] = {name: [] for name in FIELDS}
         self.row_lines = array("i")
         self.blank_lines = array("i", [0])
         self.sentence_ids: dict[int, str] = {}  # By line.
 
-    def add(self, lines: list[str]) -> None:
-        rows, numbers = [], []
-        for number, line in enumerate(map(str.strip, lines), self.lines_read + 1):
-            if not line:
+    def add(self, text: str) -> None:
+        if "\r" in text:
+            text = re.sub(r"\r*\n|\r", "\n", text)
+        # Joined files keep their byte order marks.
+        lines = text.removeprefix("\ufeff").replace("\n\ufeff", "\n").removesuffix("\n").split("\n")
+        if is_damaged(text):
+            raise file_error(self.path, DAMAGED, self.lines_read + 1 + [*map(is_damaged, lines)].index(True))
+        rows: list[str] = []
+        numbers: list[int] = []
+        for number, line in enumerate(lines, self.lines_read + 1):
+            if not (content := line.strip()):
                 self.blank_lines.append(number)
-            elif line[0] != "#":
+            elif content[0] != "#" or not self.columns.is_comment(line):
                 rows.append(line)
                 numbers.append(number)
-            elif match := _SENTENCE_ID.match(line):
+            elif match := _SENTENCE_ID.match(content):
                 self.sentence_ids[number] = match[1]
+            elif match := _COLUMNS.match(content):
+                self._store(rows, numbers)
+                self.columns, rows, numbers = Columns(self.path, match[1].split(), number), [], []
         self.lines_read += len(lines)
+        self._store(rows, numbers)
+
+    def _store(self, rows: list[str], numbers: list[int]) -> None:
         if rows:
-            cells = self._cells(rows, numbers)
-            for position, name in enumerate(_FIELDS):
-                self.codes[name].append(self.books[name].encode(cells[position :: self.width]))
+            cells = self.columns.split(rows, numbers)
             self.row_lines.extend(numbers)
+            if "ID" not in self.columns.names:
+                cells["ID"] = [str(self._position(number)) for number in numbers]
+            for name in FIELDS:
+                self.codes[name].append(self.books[name].encode(cells[name]))
 
-    def _cells(self, rows: list[str], numbers: list[int]) -> list[str]:
-        if not self.width:
-            self._choose_layout(rows)
-        if self.separator is None:
-            rows = ["\t".join(row.split()) for row in rows]
-        widths = np.array([row.count("\t") + 1 for row in rows])
-        if (bad := first_true(widths != self.width)) is not None:
-            kind = "tab-separated " if self.separator else ""
-            cause = f"expected {self.width} {kind}columns of CoNLL-U or CoNLL-X, but found {widths[bad]}"
-            raise file_error(self.path, cause, numbers[bad])
-        return "\t".join(rows).split("\t")
-
-    def _choose_layout(self, rows: list[str]) -> None:
-        """Go by most of the first lines, so that a broken first line is the one to be blamed."""
-        self.separator = "\t" if any("\t" in row for row in rows) else None
-        widths = Counter(len(row.split(self.separator)) for row in rows)
-        self.width = max(_WIDTHS, key=widths.__getitem__)
+    def _position(self, line: int) -> int:
+        """Among the rows since the last blank line, from 1."""
+        blank = self.blank_lines[bisect(self.blank_lines, line) - 1]
+        return bisect(self.row_lines, line) - bisect(self.row_lines, blank)
 
     def to_treebank(self) -> Treebank:
         if not self.row_lines:

@@ -12,7 +12,8 @@ from .evaluation import compare, read_treebank, score
 from .scores import Scores
 
 GOLD = "gold"
-SUFFIXES = (".conllu", ".conll", ".conllx", ".spacy")  # Of two files with one stem, the earlier kind is read.
+# Of two files with one stem, the earlier kind is read.
+SUFFIXES = (".conllu", ".conll", ".conllx", ".spacy", ".conllup", ".cupt")
 
 
 @dataclass(frozen=True)
@@ -38,20 +39,23 @@ class Corpus:
 
 
 def score_corpora(
-    folder: Path, convention: Convention, on_failure: Callable[[DiscourseError], None]
+    folder: Path,
+    convention: Convention,
+    on_failure: Callable[[DiscourseError], None],
+    encoding: str | None = None,
 ) -> list[Corpus]:
     """Score every system on every corpus. A file that cannot be scored is reported, and then is missing."""
     corpora = []
     for name, files in _find_files(folder).items():
         try:
-            gold = read_treebank(files.pop(GOLD))
+            gold = read_treebank(files.pop(GOLD), encoding)
         except DiscourseError as error:
             on_failure(error)
             continue
         systems = {}
         for system, path in files.items():
             try:
-                systems[system] = score(compare(gold, read_treebank(path), convention))
+                systems[system] = score(compare(gold, read_treebank(path, encoding), convention))
             except DiscourseError as error:
                 on_failure(error)
         if systems:

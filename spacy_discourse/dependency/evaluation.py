@@ -28,10 +28,11 @@ def score_files(
     *,
     convention: str = DEFAULT_CONVENTION,
     ignore_case: bool = False,
+    encoding: str | None = None,
 ) -> Scores:
     """Score a CoNLL-X, CoNLL-U or `.spacy` file against a gold one."""
     rules = get_convention(convention, ignore_case)
-    return score(compare(read_treebank(Path(gold)), read_treebank(Path(system)), rules))
+    return score(compare(read_treebank(Path(gold), encoding), read_treebank(Path(system), encoding), rules))
 
 
 def score_examples(
@@ -54,11 +55,11 @@ def score_examples(
     return score(compare(gold, system, rules))
 
 
-def read_treebank(path: Path) -> Treebank:
+def read_treebank(path: Path, encoding: str | None = None) -> Treebank:
     try:
         with path.open("rb") as file:
             is_doc_bin = path.suffix == ".spacy" or file.peek(2).startswith(_DOC_BIN_START)
-            treebank = read_doc_bin(file.read(), path) if is_doc_bin else read_conll(file, path)
+            treebank = read_doc_bin(file.read(), path) if is_doc_bin else read_conll(file, path, encoding)
     except OSError as error:
         raise file_error(path, error.strerror or str(error)) from error
     if not treebank.visible.any():

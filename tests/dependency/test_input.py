@@ -13,6 +13,15 @@ GOLD = "Voy/0/root 2-3:al a/4/case el/4/det café/1/obl ./1/punct | Ven/0/root y
 SYSTEM = GOLD.replace("obl", "advmod")
 CLEAN = conllu(SYSTEM)
 EMPTY_NODE = "2.1\tir\t_\t_\t_\t_\t_\t_\t1:conj\t_\n"
+USUAL = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC"
+
+
+def plus(names, parse=SYSTEM):
+    """The parse as CoNLL-U Plus with those columns."""
+    rows = (dict(zip(USUAL.split(), line.split("\t"), strict=False)) for line in conllu(parse).splitlines())
+    lines = ("\t".join(row.get(name, "#") for name in names.split()) if row["ID"] else "" for row in rows)
+    return "\n".join([f"# global.columns = {names}", *lines, ""])
+
 
 SAME_FILES = {
     "CRLF": CLEAN.replace("\n", "\r\n").encode(),
@@ -29,6 +38,16 @@ SAME_FILES = {
     "spaces for tabs": CLEAN.replace("\t", "  ").encode(),
     "trailing tabs": CLEAN.replace("\n", "\t\n").encode(),
     "eight columns": CLEAN.replace("\t_\t_\n", "\n").encode(),
+    "one empty MISC": CLEAN.replace("\t_\n", "\t\n", 1).encode(),
+    "every MISC empty, CRLF": CLEAN.replace("\t_\n", "\t\r\n").encode(),
+    "most DEPS and MISC empty": CLEAN.replace("\t_\t_\n", "\t\t\n", 6).encode(),
+    "empty MISC and a stray tab": CLEAN.replace("\t_\n", "\t\t\n").encode(),
+    "a further column": plus(f"{USUAL} MY:TAG").encode(),
+    "few columns in another order": plus("DEPREL MY:TAG HEAD ID FORM LEMMA").encode(),
+    "joined files with other columns": (
+        plus(f"{USUAL} A:B", SYSTEM.split("|")[0]) + plus("FORM LEMMA HEAD DEPREL", SYSTEM.split("|")[1])
+    ).encode(),
+    "a comment that outlived its columns": f"# global.columns = {USUAL} MY:TAG\n{CLEAN}".encode(),
 }
 
 
@@ -38,6 +57,51 @@ def test_is_scored_as_the_clean_file(scores, variant, convention):
     clean = scores(GOLD, SYSTEM, "--convention", convention)
     assert clean["LCM"] == 1 / 2
     assert scores(GOLD, SAME_FILES[variant], "--convention", convention) == clean
+
+
+def test_a_word_in_the_first_column_is_no_comment(scores):
+    parse = "Tag/0/root #/1/obj"
+    assert scores(parse, plus("FORM HEAD DEPREL", parse).encode(), "--convention", "ud")["LAS"] == 1
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (plus("ID FORM DEPREL"), "line 1: global.columns has no HEAD columns"),
+        (plus("ID FORM HEAD HEAD DEPREL"), "line 1: global.columns has 2 HEAD columns"),
+        (
+            plus("ID FORM HEAD DEPREL").replace("\tdet", ""),
+            "line 5: expected 4 tab-separated columns as line 1",
+        ),
+    ],
+)
+def test_columns_that_cannot_be_scored(score_deps, content, message):
+    assert message in score_deps(GOLD, content.encode()).err
+
+
+@pytest.mark.parametrize("convention", ["ud", "spacy"])
+@pytest.mark.parametrize("space", [" ", "\u00a0"])
+def test_a_space_written_as_an_underscore_is_named_on_either_side(score_deps, scores, convention, space):
+    joined = conllu("Visit/0/root Ha_Noi/1/obj").encode()
+    spaced = joined.replace(b"Ha_Noi", f"Ha{space}Noi".encode())
+    for gold, system, culprit in ((spaced, joined, "system"), (joined, spaced, "gold")):
+        error = score_deps(gold, system, "--convention", convention).err
+        assert f"{culprit}.conllu, line 2: a space was written as `_`" in error
+        assert scores(gold, system)["LAS"] == 1
+    unspaced = joined.replace(b"Ha_Noi", b"HaNoi")
+    assert "the texts differ" in score_deps(unspaced, joined, "--convention", convention).err
+
+
+def test_the_encoding_can_be_named(score_deps):
+    parse = conllu("Idź/0/root już/1/advmod")
+    result = score_deps(
+        parse.encode("utf-8-sig"), parse.encode("iso8859-2"), "--encoding", "latin2", "--json"
+    )
+    assert (result.json()["system"]["LAS"], result.err) == (1, "")
+    assert (
+        "system.conllu, line 1: the text is damaged"
+        in score_deps(parse.encode(), parse.encode("cp1250"), "--encoding", "utf-8").err
+    )
 
 
 def test_a_long_file_keeps_its_sentences_and_line_numbers(score_deps, scores):
