@@ -6,10 +6,11 @@ from pathlib import Path
 
 from ..dependency.conventions import CONTENT_MEASURES, MEASURES, Convention, get_convention
 from ..dependency.corpora import score_corpora
-from ..dependency.plots import PLOT_FORMATS, import_matplotlib, write_plots
+from ..dependency.plots import write_plots
 from ..dependency.ranking import rank_systems
 from ..dependency.reports import RANK_TABLES, rank_tables
 from ..errors import DiscourseError, file_error
+from ..scoring.figures import PLOT_FORMATS, import_matplotlib
 from .dependency_arguments import add_shared_arguments, show
 
 PAPER_MEASURES = ("MacroLAS", "LCM")
@@ -52,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
         failures.append(error)
         print(f"error: {error}", file=sys.stderr)
 
-    corpora = score_corpora(args.folder, convention, report)
+    corpora = score_corpora(args.folder, convention, report, args.encoding)
     ranking = rank_systems(corpora, args.measure or PAPER_MEASURES, args.samples, args.seed)
     if args.plots:
         write_plots(corpora, args.plots, args.plot_format)

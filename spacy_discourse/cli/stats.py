@@ -1,27 +1,31 @@
-"""`stats`: the paper's tables for a corpus, and frequencies for parsed output."""
+"""`stats`: the paper's tables for a corpus, frequencies for parsed output, and comparisons of groups."""
 
 import argparse
 import json
-from collections.abc import Sequence
-from dataclasses import replace
+import sys
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 from ..document import Document
-from ..files import file_ids
+from ..errors import DiscourseError, file_error
 from ..formats.segments import segmented
 from ..pipeline.loading import FALLBACK_PIPELINE, load_base
+from ..scoring.adjustment import ADJUSTMENTS
 from ..scoring.corpus_stats import corpus_tables
 from ..scoring.discourse import LEVELS
-from ..scoring.frequencies import frequency_tables
+from ..scoring.figures import PLOT_FORMATS, import_matplotlib
+from ..scoring.frequencies import KINDS, frequency_tables
+from ..scoring.groups.membership import BY_FILE, grouped, paired
 from ..tables import TABLE_FORMATS, Table, render_tables
-from .corpus_arguments import add_corpus_arguments, read_chosen
+from .corpus_arguments import add_corpus_arguments
+from .counting_arguments import Corpora, add_paths, all_documents, read_paths
 
-Corpora = list[tuple[str, list[Document]]]
+MIN_COUNT = 5
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="corpora, or output of `parse`")
+    add_paths(parser)
     parser.add_argument(
         "--report",
         choices=["corpus", "frequencies"],
@@ -44,17 +48,95 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     output = parser.add_mutually_exclusive_group()
     output.add_argument("--format", choices=[*TABLE_FORMATS, "json"], default="text", help="(default: text)")
     output.add_argument("--json", dest="format", action="store_const", const="json", help="--format json")
+    _add_comparison_arguments(parser)
     add_corpus_arguments(parser)
 
 
+def _add_comparison_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("comparing groups")
+    group.add_argument(
+        "--by",
+        action="append",
+        metavar="FIELD",
+        help=f"the paths (--by {BY_FILE}) or the values of a meta field (--by genre); may be repeated",
+    )
+    pairs = group.add_mutually_exclusive_group()
+    pairs.add_argument(
+        "--against", metavar="GROUP", help="compare each group with this one (default: the rest)"
+    )
+    pairs.add_argument("--pairs", action="store_const", const=True, help="compare every pair of groups")
+    group.add_argument("--kind", action="append", choices=KINDS, help="may be repeated (default: all)")
+    group.add_argument(
+        "--min-count", type=int, metavar="N", help=f"test what occurs this often (default: {MIN_COUNT})"
+    )
+    group.add_argument(
+        "--adjust",
+        choices=ADJUSTMENTS,
+        help="for many tests: fdr (default) bounds the share of false findings, holm the chance of any",
+    )
+    group.add_argument(
+        "--plot", type=Path, metavar="FILE", help="draw a .png, .svg or .pdf; needs the plot extra"
+    )
+
+
 def run(args: argparse.Namespace) -> None:
-    corpora = [
-        (name, read_chosen(path, args)) for name, path in zip(_names(args.paths), args.paths, strict=True)
-    ]
+    _check(args)
+    corpora = read_paths(args)
     with_sentences = partial(segmented, nlp=load_base(args.pipeline))
+    (_compare if args.by else _count)(corpora, with_sentences, args)
+
+
+def _check(args: argparse.Namespace) -> None:
+    for name in ("against", "pairs", "kind", "min_count", "adjust", "plot"):
+        if getattr(args, name) is not None and not args.by:
+            raise DiscourseError(
+                f"--{name.replace('_', '-')} needs groups: add --by {BY_FILE} or --by a meta field"
+            )
+    if args.by and args.report == "corpus":
+        raise DiscourseError("--by compares frequencies, so it does not go with --report corpus")
+    if args.min_count is not None and args.min_count < 1:
+        raise DiscourseError(f"--min-count is 1 or more: got {args.min_count}")
+    if args.plot:
+        import_matplotlib()
+        if args.plot.suffix[1:].lower() not in PLOT_FORMATS or args.plot.is_dir():
+            raise file_error(args.plot, f"--plot takes a file that ends in .{', .'.join(PLOT_FORMATS)}")
+
+
+def _compare(
+    corpora: Corpora, with_sentences: Callable[[Document], Document], args: argparse.Namespace
+) -> None:
+    # These import scipy, which the other reports need not wait for.
+    from ..scoring.groups.comparison import compare_groups
+    from ..scoring.groups.plot import write_plot
+    from ..scoring.groups.report import flat_table, group_tables
+
+    groups = grouped(corpora, args.by)
+    result = compare_groups(
+        {name: map(with_sentences, documents) for name, documents in groups.items()},
+        paired(list(groups), args.against, bool(args.pairs)),
+        kinds=args.kind or KINDS,
+        level=args.level,
+        min_count=args.min_count or MIN_COUNT,
+        adjustment=args.adjust or "fdr",
+    )
+    if args.plot:
+        write_plot(result, args.plot)
+    if args.format == "json":
+        print(json.dumps(result))
+    else:
+        print(
+            render_tables([flat_table(result)] if args.format == "csv" else group_tables(result), args.format)
+        )
+
+
+def _count(
+    corpora: Corpora, with_sentences: Callable[[Document], Document], args: argparse.Namespace
+) -> None:
     if args.report == "frequencies" or (args.report is None and _is_parsed(corpora)):
-        tables = frequency_tables(map(with_sentences, _all_documents(corpora)), args.level)
+        tables = frequency_tables(map(with_sentences, all_documents(corpora)), args.level)
         stacked = _stack(tables, "Document")
+        if len(corpora) > 1:
+            print(f"note: the paths are pooled; --by {BY_FILE} compares them", file=sys.stderr)
     else:
         tables = corpus_tables(
             [(name, map(with_sentences, documents)) for name, documents in _by_split(corpora)]
@@ -68,20 +150,9 @@ def run(args: argparse.Namespace) -> None:
         )
 
 
-def _names(paths: Sequence[Path]) -> list[str]:
-    return file_ids([path.resolve() for path in paths])
-
-
 def _is_parsed(corpora: Corpora) -> bool:
     records = [record for _, documents in corpora for document in documents for record in document.relations]
     return not records or any(record.score is not None for record in records)
-
-
-def _all_documents(corpora: Corpora) -> list[Document]:
-    """Where several files have a document of one id, each id says which file it is from."""
-    ids = [id for _, documents in corpora for id in {document.id for document in documents}]
-    clash = len(set(ids)) < len(ids)
-    return [replace(d, id=f"{name}/{d.id}") if clash else d for name, documents in corpora for d in documents]
 
 
 def _by_split(corpora: Corpora) -> Corpora:

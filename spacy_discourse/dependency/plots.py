@@ -2,26 +2,17 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import numpy as np
 
-from ..errors import import_extra
 from ..files import atomic_path
+from ..scoring.figures import import_matplotlib, plain_text, series_style
 from .breakdowns import LENGTH_BINS, by_length
 from .corpora import Corpus
 from .ranking import grid
 
-PLOT_FORMATS = ("png", "svg", "pdf")
-_MARKERS = "osD^vPX"  # Seven markers and ten colours tell seventy systems apart.
 _PANEL_COLUMNS = 3
-# Names are shown as they are, never as mathematics; an SVG keeps its text as text.
-_SETTINGS = {"text.parse_math": False, "text.usetex": False, "svg.fonttype": "none"}
-
-
-def import_matplotlib() -> ModuleType:
-    return import_extra("matplotlib", "plot")
 
 
 def write_plots(corpora: Sequence[Corpus], folder: Path, format: str) -> None:
@@ -29,11 +20,8 @@ def write_plots(corpora: Sequence[Corpus], folder: Path, format: str) -> None:
     from matplotlib.figure import Figure
 
     systems = sorted({system for corpus in corpora for system in corpus.systems})
-    styles = {
-        system: {"color": f"C{index % 10}", "marker": _MARKERS[index % len(_MARKERS)]}
-        for index, system in enumerate(systems)
-    }
-    with matplotlib.rc_context(_SETTINGS), atomic_path(folder) as scratch:
+    styles = {system: series_style(index) for index, system in enumerate(systems)}
+    with plain_text(), atomic_path(folder) as scratch:
         scratch.mkdir()
         for name, draw in (("lcm-by-mean-length", _draw_corpora), ("lcm-by-length", _draw_lengths)):
             figure = Figure(layout="constrained")

@@ -1,12 +1,15 @@
 """Systems ranked by their average over corpora, with intervals, tests and a length-matched comparison."""
 
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
+from math import comb
 from statistics import fmean
 from typing import Any
 
 import numpy as np
 
+from ..scoring.adjustment import holm
 from .corpora import Corpus
 from .resampling import CONFIDENCE, Resampled, interval, p_value
 
@@ -19,6 +22,13 @@ def rank_systems(
     """The whole ranking, in plain values that are fit for JSON."""
     convention = corpora[0].gold.convention
     weights, matched = _match_lengths(corpora)
+    pairs = comb(len({system for corpus in corpora for system in corpus.systems}), 2)
+    if samples < 20 * pairs:
+        warnings.warn(
+            f"with {samples} samples for {pairs} pair(s) of systems, an adjusted p cannot be under 0.05: "
+            f"that takes --samples {20 * pairs}",
+            stacklevel=2,
+        )
     return {
         "version": 1,
         "convention": convention.name,
@@ -26,6 +36,7 @@ def rank_systems(
         "samples": samples,
         "seed": seed,
         "confidence": CONFIDENCE,
+        "adjustment": "holm",
         "corpora": {corpus.name: corpus.statistics() for corpus in corpora},
         "length_matching": matched,
         "measures": {
@@ -65,13 +76,17 @@ class _Ranking:
     def to_json(self, weights: Mapping[str, np.ndarray]) -> dict[str, Any]:
         las_ranks = _ranks(grid(self.corpora, "LAS"))
         matched = grid(self.corpora, self.measure, weights)
+        tests = [self._test(*pair) for pair in combinations(self.order, 2)]
+        _adjust([test["average"] for test in tests if test["average"]])
+        for name in self.columns:
+            _adjust([test["corpora"][name] for test in tests if name in test["corpora"]])
         return {
             "systems": {
                 system: {"rank": self.ranks[system], "las_rank": las_ranks[system]}
                 | self._results(system, matched.get(system, {}))
                 for system in self.order
             },
-            "tests": [self._test(*pair) for pair in combinations(self.order, 2)],
+            "tests": tests,
         }
 
     def _results(self, system: str, matched: Mapping[str, float]) -> dict[str, Any]:
@@ -105,6 +120,12 @@ class _Ranking:
             "average": result(list(chance)) if chance else None,
             "corpora": {name: result([name]) for name in chance},
         }
+
+
+def _adjust(tests: Sequence[dict[str, float]]) -> None:
+    """For all pairs, though the table shows only neighbours: it was the scores that made them neighbours."""
+    for test, adjusted in zip(tests, holm([test["p"] for test in tests]), strict=True):
+        test["p_adjusted"] = adjusted
 
 
 def mean(values: Iterable[float | None]) -> float | None:

@@ -8,7 +8,7 @@ from ..tables import Cell, Table, render_tables
 from .conventions import Convention
 from .ranking import mean
 
-RANK_TABLES = ("corpora", "scores", "intervals", "tests", "matched")
+RANK_TABLES = ("corpora", "scores", "intervals", "tests", "adjusted", "matched")
 Json = Mapping[str, Any]
 
 
@@ -74,7 +74,13 @@ def rank_tables(ranking: Json, wanted: Sequence[str]) -> Iterator[Table]:
     if "corpora" in wanted:
         header = ["Corpus", "Sentences", "Words", "Mean length", "Scoring words", "Left out", "Systems"]
         yield Table(header, [[name, *row.values()] for name, row in ranking["corpora"].items()], "Corpora")
-    builders = {"scores": _scores, "intervals": _intervals, "tests": _tests, "matched": _matched}
+    builders = {
+        "scores": _scores,
+        "intervals": _intervals,
+        "tests": _tests,
+        "adjusted": _adjusted,
+        "matched": _matched,
+    }
     for measure in ranking["measures"]:
         yield from (build(ranking, measure) for name, build in builders.items() if name in wanted)
 
@@ -101,15 +107,22 @@ def _intervals(ranking: Json, measure: str) -> Table:
 
 
 def _tests(ranking: Json, measure: str) -> Table:
+    return _p_table(ranking, measure, "p", "p of a paired randomization test against the next system")
+
+
+def _adjusted(ranking: Json, measure: str) -> Table:
+    title = "p against the next system, adjusted by Holm's method for all pairs of systems"
+    return _p_table(ranking, measure, "p_adjusted", title)
+
+
+def _p_table(ranking: Json, measure: str, key: str, title: str) -> Table:
     result = ranking["measures"][measure]
     tests = {tuple(test["systems"]): test for test in result["tests"]}
     rows = [
-        [*pair, *_cells(ranking, tests[pair], lambda test: test["p"])] for pair in pairwise(result["systems"])
+        [*pair, *_cells(ranking, tests[pair], lambda test: test[key])] for pair in pairwise(result["systems"])
     ]
-    title = f"{measure}: p of a paired randomization test against the next system"
-    return Table(
-        ["System", "Next", *_columns(ranking)], rows, title, max(4, len(str(ranking["samples"] - 1)))
-    )
+    digits = max(4, len(str(ranking["samples"] - 1)))
+    return Table(["System", "Next", *_columns(ranking)], rows, f"{measure}: {title}", digits)
 
 
 def _matched(ranking: Json, measure: str) -> Table:

@@ -44,7 +44,7 @@ def test_equal_systems_share_a_rank_and_do_not_differ(rank):
     files = {"a/gold": sentences(2, 9), "a/x": sentences(2, 3, 6), "a/y": sentences(2, 3, 6)}
     result = rank(files, "--json").json()["measures"]["LCM"]
     assert [system["rank"] for system in result["systems"].values()] == [1, 1]
-    assert result["tests"][0]["average"] == {"difference": 0, "p": 1}
+    assert result["tests"][0]["average"] == {"difference": 0, "p": 1, "p_adjusted": 1}
 
 
 def test_the_interval_is_the_binomial_one(rank):
@@ -61,6 +61,19 @@ def test_p_is_the_sign_tests_and_only_shared_corpora_count(rank, measure):
     [test] = rank(files, "--json", "--measure", measure).json()["measures"][measure]["tests"]
     assert test["average"] == test["corpora"]["a"]
     assert test["average"]["p"] == pytest.approx(2 / 2**4, abs=0.01)  # Four sentences differ, all one way.
+
+
+def test_p_is_adjusted_for_every_pair_of_systems(rank):
+    files = {
+        f"a/{name}": sentences(2, right, 20 - right)
+        for name, right in {"gold": 20, "x": 19, "y": 13, "z": 8}.items()
+    }
+    xy, xz, yz = (test["average"] for test in rank(files, "--json").json()["measures"]["LCM"]["tests"])
+    assert xz["p"] < xy["p"] < 0.05 < xy["p_adjusted"]
+    assert [xz["p_adjusted"], xy["p_adjusted"]] == pytest.approx([3 * xz["p"], 2 * xy["p"]])
+    assert yz["p_adjusted"] == max(yz["p"], xy["p_adjusted"])
+    assert f"{xy['p_adjusted']:.4f}" in rank(files, "--table", "adjusted").out
+    assert "that takes --samples 60" in rank(files, "--samples", "50").err
 
 
 def test_the_seed_decides_the_samples(run):
