@@ -11,6 +11,7 @@ from .relation import Relation
 if TYPE_CHECKING:
     from .conversion import from_doc, to_doc
     from .display.docs import render
+    from .display.flat import to_rows
     from .document import Document
     from .formats import read_corpus, write_corpus
 
@@ -21,6 +22,7 @@ _MODULES = {
     "read_corpus": ".formats",
     "render": ".display.docs",
     "to_doc": ".conversion",
+    "to_rows": ".display.flat",
     "write_corpus": ".formats",
 }
 
@@ -34,6 +36,7 @@ __all__ = [
     "read_corpus",
     "render",
     "to_doc",
+    "to_rows",
     "write_corpus",
 ]
 

@@ -33,10 +33,13 @@ def test_weights_are_found_by_folder_by_name_and_by_language(iberian):
     assert find_weights("neural", "iberian") == Path("iberian")
 
 
-def test_english_and_languages_without_weights_get_the_bundled_ones(iberian):
+def test_english_keeps_the_bundled_weights_and_an_unknown_language_gets_multilingual_ones(iberian):
     bundled = find_weights("cascade", "english")
     assert bundled.parent.name == "models"
-    assert [find_weights("cascade", language=language) for language in ("en", "fi")] == [bundled] * 2
+    assert [find_weights("cascade", language=language) for language in ("en", "fi")] == [bundled, iberian]
+    meta = json.loads((iberian / "meta.json").read_text())
+    (iberian / "meta.json").write_text(json.dumps(meta | {"languages": []}))
+    assert find_weights("cascade", language="fi") == bundled
 
 
 def test_a_folder_of_weights_comes_before_a_name(iberian, tmp_path, monkeypatch):

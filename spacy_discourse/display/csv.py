@@ -1,43 +1,31 @@
 """A spreadsheet with a row for each relation."""
 
 import csv
-from collections.abc import Iterable
+import json
+import warnings
+from collections.abc import Iterable, Sequence
 from typing import TextIO
 
 from ..document import Document
-from ..records import PARTS, Record, part_text
 from ..tables import spreadsheet_text
-
-COLUMNS = (
-    "id",
-    "type",
-    "sense",
-    "score",
-    *PARTS,
-    "implicit_connective",
-    "other_senses",
-    *(f"{name}_spans" for name in PARTS),
-)
+from .flat import columns, rows_of
 
 
-def write(documents: Iterable[Document], stream: TextIO) -> None:
-    rows = csv.writer(stream, lineterminator="\n")
-    rows.writerow(COLUMNS)
+def write(documents: Iterable[Document], stream: TextIO, meta: Sequence[str] = ()) -> None:
+    """`meta` names the fields of each Document's meta that get a column."""
+    out = csv.writer(stream, lineterminator="\n")
+    out.writerow(map(_cell, columns(meta)))
+    unseen = dict.fromkeys(meta)
     for document in documents:
-        rows.writerows(_row(document, record) for record in document.relations)
+        unseen = {name: None for name in unseen if name not in document.meta}
+        for row in rows_of(document, meta):
+            row["score"] = None if row["score"] is None else f"{row['score']:.4f}"
+            out.writerow(map(_cell, row.values()))
+    for name in unseen:
+        warnings.warn(f"no document has the meta field {name!r}, so its column is empty", stacklevel=2)
 
 
-def _row(document: Document, record: Record) -> list[str]:
-    parts = [getattr(record, name) for name in PARTS]
-    cells = [
-        document.id,
-        record.type,
-        record.sense or "",
-        "" if record.score is None else f"{record.score:.4f}",
-        *(part_text(document.text, offsets) for offsets in parts),
-        record.implicit_connective or "",
-        ";".join(record.senses[1:]),
-        # PDTB's notation, which no spreadsheet takes for a date.
-        *(";".join(f"{start}..{end}" for start, end in offsets) for offsets in parts),
-    ]
-    return [spreadsheet_text(" ".join(cell.split())) for cell in cells]
+def _cell(value: object) -> str:
+    if isinstance(value, str):
+        return spreadsheet_text(" ".join(value.split()))
+    return "" if value is None else json.dumps(value, ensure_ascii=False, default=str)

@@ -25,9 +25,10 @@ def find_weights(kind: str, model: str | None = None, language: str = "en") -> P
     bundled = Path(__file__).parent / kind
     if language == "en":
         return bundled
-    return next(
-        (folder for folder in installed(kind).values() if language in languages(kind, folder)), bundled
-    )
+    known = {folder: languages(kind, folder) for folder in installed(kind).values()}
+    # Weights of many languages are a better guess for a further one than the English ones are.
+    fitting = [folder for folder in known if language in known[folder]]
+    return next(iter(fitting or [folder for folder in known if len(known[folder]) > 1]), bundled)
 
 
 def installed(kind: str) -> dict[str, Path]:

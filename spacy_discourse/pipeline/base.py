@@ -186,7 +186,8 @@ def warn_if_other_language(name: str, pipeline_language: str, weights_language: 
         warnings.warn(
             f"{name} has weights for the language {weights_language!r}, but the pipeline's language is "
             f"{pipeline_language!r}, so its relations will be unreliable. Train weights on a corpus in that "
-            "language with `spacy-discourse train`, and give their folder as `model`.",
+            "language with `spacy-discourse train`, and give their folder as `model`. For the neural "
+            "parser there are multilingual weights too: see docs/languages.md.",
             stacklevel=2,
         )
 

@@ -72,7 +72,7 @@ def load_pipeline(
     settings = dict(config or {})
     if neural and (benepar is not None or "syntax" in settings):
         raise DiscourseError("the neural parser reads no syntax, so it takes neither --benepar nor --syntax")
-    reads_text_alone = neural and not with_words and not settings.get("sentences")
+    reads_text_alone = neural and not with_words and not settings.get("follow_sentences")
     is_stock = name in _small_pipelines(name.partition("_")[0])
     nlp = _load(name, {}, _STOCK_COMPONENTS if reads_text_alone and is_stock else ())
     own = _discourse_components(nlp)
