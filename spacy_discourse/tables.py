@@ -16,6 +16,9 @@ TABLE_FORMATS = ("text", "markdown", "latex", "csv")
 
 _TERMINAL = TableFormat(None, Line("", "-", "  ", ""), None, None, None, DataRow("", "  ", ""), 0, None)
 _FIGURE = re.compile(r"[-+−±<>≥≤(]*\s?\d|[-–]?\Z")
+# What a terminal would obey instead of showing: control codes and changes of direction. Lone surrogates
+# cannot be encoded at all.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])")
 _LATEX_ESCAPES = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
@@ -128,6 +131,11 @@ def spreadsheet_text(text: str) -> str:
     return f"'{text}" if risky else text
 
 
+def printable(text: str) -> str:
+    """The text on one line, with anything unprintable spelt as an escape."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], " ".join(text.split()))
+
+
 def escape_markdown(text: str) -> str:
     return _MARKDOWN_SPECIAL.sub(r"\\\g<0>", text)
 
@@ -138,4 +146,5 @@ def escape_latex(text: str) -> str:
 
 def _one_line(text: str) -> str:
     """Line breaks would split a row, and control characters would drive the terminal."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+", " ", text)
+    spaced = re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+", " ", text)
+    return _UNPRINTABLE.sub(lambda found: printable(found[0]), spaced)

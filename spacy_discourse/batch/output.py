@@ -28,10 +28,10 @@ class Output:
     is_folder: bool = False
 
     @classmethod
-    def choose(cls, name: str | None, format: str | None) -> "Output":
+    def choose(cls, name: str | None, format: str | None, meta: Sequence[str] = ()) -> "Output":
         """A new name without an extension is a folder. A file's extension gives the default format."""
         if name is None or name == "-":
-            writer = find_writer(format or "listing")
+            writer = find_writer(format or "listing", meta)
             if writer.to_stream is None:
                 kind = "folder" if writer.suffix is None else "file or folder"
                 raise DiscourseError(f"--format {writer.name} writes to a {kind}: name it with -o")
@@ -39,7 +39,7 @@ class Output:
         path = Path(name)
         is_folder = path.is_dir() if path.exists() else name.endswith(("/", os.sep)) or not path.suffix
         by_suffix = (writer.name for writer in WRITERS.values() if writer.suffix == path.suffix.lower())
-        writer = find_writer(format or ("jsonl" if is_folder else next(by_suffix, "jsonl")))
+        writer = find_writer(format or ("jsonl" if is_folder else next(by_suffix, "jsonl")), meta)
         if writer.suffix is None and path.exists() and not is_folder:
             raise file_error(path, f"this is a file, but --format {writer.name} writes a folder")
         return cls(writer, path, is_folder or writer.suffix is None)

@@ -66,6 +66,7 @@ def this_process(job: Job) -> Iterator[Pool]:
 
 @contextmanager
 def processes(job: Job, count: int) -> Iterator[Pool]:
+    others = set(multiprocessing.active_children())
     executor = ProcessPoolExecutor(count, initializer=_follow_parent)
     try:
         yield Pool(
@@ -77,6 +78,11 @@ def processes(job: Job, count: int) -> Iterator[Pool]:
             "a worker process was killed, perhaps for lack of memory: try a lower --n-process"
         ) from error
     finally:
+        # Whatever the workers still have in hand is not wanted, and may take long.
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.kill()
+        # The executor would wait for ever for the rest of a result whose sender died.
+        executor._result_queue._writer.close()  # type: ignore[attr-defined]
         executor.shutdown(cancel_futures=True)
 
 

@@ -8,13 +8,15 @@ from typing import Any
 from spacy.util import get_package_version
 
 from .worker import Job
+from .writers import Writer
 
 
-def settings_of(job: Job, format: str, paragraphs: str) -> dict[str, Any]:
+def settings_of(job: Job, writer: Writer, paragraphs: str) -> dict[str, Any]:
     """The number of processes and threads is no part of them: a run may resume on other hardware."""
     return {
         "spacy-discourse": version("spacy-discourse"),
-        "--format": format,
+        "--format": writer.name,
+        "--meta": list(writer.meta) or None,
         "--paragraphs": paragraphs,
         "--pipeline": _identity(job.pipeline),
         "--neural": job.neural,

@@ -34,6 +34,16 @@ class Job:
     # Keeps a worker that outlives a run from using that run's weights in the next.
     run_id: str = field(default_factory=lambda: uuid.uuid4().hex)
 
+    def load(self) -> Language:
+        return load_pipeline(
+            self.pipeline,
+            neural=self.neural,
+            model=self.model,
+            benepar=self.benepar,
+            config=self.config,
+            with_words=self.with_words,
+        )
+
 
 class Worker:
     def __init__(self, job: Job) -> None:
@@ -55,9 +65,7 @@ class Worker:
 
 
 def _load(job: Job) -> Language:
-    nlp = load_pipeline(
-        job.pipeline, neural=job.neural, model=job.model, benepar=job.benepar, config=job.config
-    )
+    nlp = job.load()
     # A pipeline that fails on any text is one error, not one for every document.
     (trial,) = run_pipeline(nlp, ["We left because it rained."], job.with_words)
     if isinstance(trial, DiscourseError):

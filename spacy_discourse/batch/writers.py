@@ -1,9 +1,9 @@
 """The formats that `parse` writes."""
 
-import io
 import sys
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TextIO
 
@@ -21,6 +21,8 @@ class Writer:
     suffix: str | None
     # None for a corpus format, which needs a path.
     to_stream: Callable[[Iterable[Document], TextIO], None] | None = None
+    # The fields of each document's `meta` that become columns.
+    meta: Sequence[str] = ()
 
     @property
     def needs_words(self) -> bool:
@@ -40,8 +42,6 @@ class Writer:
 
     def to_stdout(self, documents: Iterable[Document]) -> None:
         assert self.to_stream is not None
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8")  # On Windows, a pipe's own encoding is a code page.
         self.to_stream(documents, sys.stdout)
         sys.stdout.flush()
 
@@ -61,9 +61,12 @@ WRITERS = {
 }
 
 
-def find_writer(name: str) -> Writer:
+def find_writer(name: str, meta: Sequence[str] = ()) -> Writer:
     """By a format's name, or by any other that `convert` knows it by."""
     try:
-        return WRITERS.get(name.lower()) or WRITERS[format_name(name)]
+        writer = WRITERS.get(name.lower()) or WRITERS[format_name(name)]
     except DiscourseError as error:
         raise DiscourseError(f"--format is one of {', '.join(WRITERS)}: got {name!r}") from error
+    if meta and writer.name != "csv":
+        raise DiscourseError(f"--meta adds columns to --format csv, but the format is {writer.name}")
+    return replace(writer, to_stream=partial(csv.write, meta=meta), meta=meta) if meta else writer

@@ -2,10 +2,14 @@
 
 import argparse
 import importlib
+import io
 import os
+import signal
 import sys
+import threading
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib.metadata import version
 
 from ..errors import DiscourseError
@@ -28,9 +32,11 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command. The status is 0, 1 if some of the input failed, or 2 for bad usage or input."""
-    args = _parse_arguments(list(sys.argv[1:] if argv is None else argv))
+    if isinstance(sys.stdout, io.TextIOWrapper):  # On Windows, a pipe's own encoding is a code page.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        with warnings.catch_warnings():
+        with _stopping_tidily(), warnings.catch_warnings():
+            args = _parse_arguments(list(sys.argv[1:] if argv is None else argv))
             warnings.showwarning = _show_warning
             return args.run(args) or 0
     except BrokenPipeError:
@@ -46,6 +52,26 @@ def main(argv: Sequence[str] | None = None) -> int:
         print("interrupted", file=sys.stderr)
         return 130
     return 2
+
+
+@contextmanager
+def _stopping_tidily() -> Iterator[None]:
+    """`kill` and a closed terminal unwind the command as Ctrl-C does, so no half-written file is left."""
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    is_main = threading.current_thread() is threading.main_thread()
+    ours = [number for number in numbers if is_main and signal.getsignal(number) is signal.SIG_DFL]
+    owner = os.getpid()
+
+    def stop(number: int, _: object) -> None:
+        (sys.exit if os.getpid() == owner else os._exit)(128 + number)  # Forked workers inherit this.
+
+    for number in ours:
+        signal.signal(number, stop)
+    try:
+        yield
+    finally:
+        for number in ours:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def _parse_arguments(argv: list[str]) -> argparse.Namespace:

@@ -1,7 +1,6 @@
 """`spacy-discourse parse`: texts in, relations out."""
 
 import argparse
-import os
 import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -17,10 +16,9 @@ from ..batch.shards import SHARD_DOCUMENTS
 from ..batch.worker import Job
 from ..batch.writers import WRITERS
 from ..errors import DiscourseError
-from ..pipeline.loading import choose_pipeline
-from ..records import PREDICTED_TYPES
 from ..text import PARAGRAPH_MODES
 from .encoding_argument import add_encoding_argument
+from .parser_arguments import add_parser_arguments, job_of, names_in
 
 AddArgument = Callable[..., argparse.Action]
 
@@ -28,7 +26,7 @@ AddArgument = Callable[..., argparse.Action]
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="+", metavar="PATH", help="files, folders, or - for standard input")
     _add_input_arguments(parser.add_argument_group("input").add_argument)
-    _add_parser_arguments(parser.add_argument_group("parser").add_argument)
+    add_parser_arguments(parser)
     _add_output_arguments(parser.add_argument_group("output").add_argument)
     add = parser.add_argument_group("large corpora").add_mutually_exclusive_group().add_argument
     add("--n-process", type=int, default=1, metavar="N", help="parse in N processes; -1 for one a core")
@@ -48,26 +46,6 @@ def _add_input_arguments(add: AddArgument) -> None:
     )
 
 
-def _add_parser_arguments(add: AddArgument) -> None:
-    add(
-        "--pipeline",
-        metavar="NAME",
-        help="a spaCy pipeline or its folder (default: en_core_web_sm if it is installed, else blank:en)",
-    )
-    add("--neural", action="store_true", help="use the neural parser")
-    add("--model", metavar="FOLDER", help="your own weights, as `train` writes them")
-    add("--benepar", metavar="MODEL", help="use the constituency trees of this benepar model")
-    add("--syntax", choices=("auto", "benepar", "dependency", "none"), help="what the cascade reads")
-    add("--threshold", type=float, metavar="SCORE", help="keep relations that score at least this, 0 to 1")
-    add(
-        "--types",
-        action="extend",
-        nargs="+",
-        metavar="TYPE",
-        help=f"keep only these types: {', '.join(PREDICTED_TYPES)}",
-    )
-
-
 def _add_output_arguments(add: AddArgument) -> None:
     add("--format", help=f"{', '.join(WRITERS)} (default: listing; with -o, by its extension, or else jsonl)")
     add(
@@ -76,6 +54,7 @@ def _add_output_arguments(add: AddArgument) -> None:
         metavar="OUT",
         help="a file, or a folder (a name without an extension), in which an interrupted run resumes",
     )
+    add("--meta", action="extend", nargs="+", metavar="FIELD", help="in CSV, add these fields of the input")
     add(
         "--shard-size",
         type=int,
@@ -87,7 +66,7 @@ def _add_output_arguments(add: AddArgument) -> None:
 
 def run(args: argparse.Namespace) -> int:
     _check_numbers(args)
-    output = Output.choose(args.output, args.format)
+    output = Output.choose(args.output, args.format, names_in(args.meta or []))
     failures = Failures()
     sources = find_sources(args.paths, failures, output.is_own)
     output.protect(args.paths, sources)
@@ -100,8 +79,8 @@ def run(args: argparse.Namespace) -> int:
         if not failures.count:
             raise DiscourseError(f"there are no documents in {', '.join(map(str, sources[:3]))}")
         return 2
-    job = _job(args, output.writer.needs_words)
-    settings = settings_of(job, output.writer.name, args.paragraphs) if output.is_folder else {}
+    job = job_of(args, output.writer.needs_words, 1 if args.n_process != 1 or args.scheduler else None)
+    settings = settings_of(job, output.writer, args.paragraphs) if output.is_folder else {}
     with _pool(job, args) as pool, progress_bar(output.path is not None or not sys.stdout.isatty()) as bar:
         run = Run(pool, args.paragraphs, failures, bar, stream.expected_characters)
         output.write(chain([first], documents), run, settings, args.shard_size)
@@ -115,28 +94,6 @@ def _check_numbers(args: argparse.Namespace) -> None:
         raise DiscourseError(f"--n-process is 1 or more, or -1 for one a core: got {args.n_process}")
     if args.shard_size < 1:
         raise DiscourseError(f"--shard-size is 1 or more: got {args.shard_size}")
-
-
-def _job(args: argparse.Namespace, with_words: bool) -> Job:
-    config = {
-        "syntax": args.syntax,
-        "threshold": args.threshold,
-        "types": args.types and sorted({name.strip() for names in args.types for name in names.split(",")}),
-        "threads": 1 if args.neural and (args.n_process != 1 or args.scheduler) else None,
-    }
-    return Job(
-        _absolute(choose_pipeline(args.pipeline)),
-        args.neural,
-        args.model and _absolute(args.model),
-        args.benepar and _absolute(args.benepar),
-        {name: value for name, value in config.items() if value is not None},
-        with_words,
-    )
-
-
-def _absolute(name: str) -> str:
-    """A Dask worker has a working folder of its own. The name of a package stays as it is."""
-    return os.path.abspath(name) if os.path.exists(name) else name
 
 
 def _pool(job: Job, args: argparse.Namespace) -> AbstractContextManager[pools.Pool]:

@@ -13,6 +13,7 @@ import spacy
 from spacy.language import Language
 
 from spacy_discourse.batch import inputs, worker
+from spacy_discourse.batch.connectives import read_connectives
 from spacy_discourse.cli import main
 from spacy_discourse.formats import read_corpus
 from spacy_discourse.pipeline import loading
@@ -138,6 +139,8 @@ def test_a_document_that_breaks_the_pipeline_is_reported_by_id_on_every_run(pars
         (["--types", "Explict"], "Explict"),
         (["--syntax", "benepar"], "benepar"),
         (["--neural", "--syntax", "none"], "reads no syntax"),
+        (["--connective", "so"], "a phrase and its sense"),
+        (["--meta", "by"], "--format csv"),
         (["--n-process", "0"], "--n-process"),
         (["--format", "xml"], "one of listing, jsonl"),
         (["--format", "conll16"], "-o"),
@@ -161,6 +164,43 @@ def test_threshold_and_types_choose_among_the_relations(parse, write, bakery):
         r for r in every if r["type"] in ("Explicit", "AltLex")
     ]
     assert relations("--types", "Hypophora") == []
+
+
+OWN = {"what with": "Contingency.Cause.Reason", "e.g., say": "Expansion.Instantiation"}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        json.dumps(OWN),
+        "# Mine\nwhat with\tContingency.Cause.Reason\n\ne.g., say = Expansion.Instantiation",
+        'Mine,\nPhrase,Sense\nwhat with,Contingency.Cause.Reason\r\n"e.g., say",Expansion.Instantiation\r\n,',
+        "sep=;\nwhat with;Contingency.Cause.Reason;\ne.g., say;Expansion.Instantiation;\n".encode("utf-16"),
+    ],
+    ids=["json", "typed", "commas", "semicolons"],
+)
+def test_a_file_of_connectives_reads_however_it_was_saved(write, tmp_path, content):
+    assert read_connectives(tmp_path / write("mine", content)) == OWN
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("so\tContingency.Cause\nthus\n", "mine, line 2: expected a phrase and its sense"),
+        ("so,Contingency.Cause\nso,Comparison.Contrast\n", "mine, line 2: 'so' has the sense"),
+        ('{"so": 3}', "mine: "),
+        ('{"so"\n"x"}', "mine, line 2: this is not valid JSON"),
+        ("", "mine: there is no connective"),
+    ],
+)
+def test_a_bad_file_of_connectives_is_named(parse, write, content, cause):
+    result = parse(write("a.txt", TEXT), "--connectives", write("mine", content))
+    assert result.status == 2 and result.err.startswith(f"error: {cause}")
+
+
+def test_chosen_fields_become_columns_of_the_csv(parse, write):
+    result = parse(write("f.csv", f"by,stars,text\nAl,4,{TEXT}\n"), "--meta", "stars,by", format="csv")
+    assert [(row["stars"], row["by"]) for row in csv.DictReader(result.out.splitlines())] == [("4", "Al")]
 
 
 def test_a_pipeline_with_its_own_parser_keeps_it(parse, write, frozen):

@@ -155,6 +155,11 @@ def test_other_settings_are_refused(parse, finished, options):
     assert snapshot() == before
 
 
+def test_other_connectives_are_refused(parse, finished):
+    result = parse("in.jsonl", *INTO_FOLDER, "--connective", "what with=Contingency.Cause.Reason")
+    assert result.status == 2 and "other settings (--connectives was null" in result.err
+
+
 def test_a_pipeline_that_was_saved_again_is_another_setting(parse, write, reviews):
     nlp = spacy.blank("en")
     nlp.to_disk("saved")
