@@ -217,10 +217,10 @@ def test_a_pipeline_with_its_own_parser_keeps_it(parse, write, frozen):
 def test_without_the_default_pipeline_a_note_says_that_blank_is_used(
     write, tmp_path, monkeypatch, capsys, frozen
 ):
-    monkeypatch.setattr(loading, "DEFAULT_PIPELINE", "en_core_web_absent")
+    monkeypatch.setattr(loading, "_small_pipelines", lambda language: ["en_core_web_absent"])
     assert main(["parse", str(tmp_path / write("a.txt", TEXT)), "--model", frozen()]) == 0
     out, err = capsys.readouterr()
-    assert "because" in out and "en_core_web_absent is not installed, so blank:en is used" in err
+    assert "because" in out and "en_core_web_sm is not installed, so blank:en is used" in err
 
 
 @pytest.mark.parametrize("options", [[], ["--n-process", "2"]])
