@@ -18,11 +18,5 @@ rows = csv.writer(sys.stdout, lineterminator="\n")
 rows.writerow(["file", "cause", "effect", "score"])
 for doc, name in nlp.pipe(texts, as_tuples=True):
     for relation in doc._.discourse_relations:
-        # A sense's last level says what Arg2 is.
-        if relation.sense == "Contingency.Cause.Reason":
-            cause, effect = relation.arg2, relation.arg1
-        elif relation.sense == "Contingency.Cause.Result":
-            cause, effect = relation.arg1, relation.arg2
-        else:
-            continue
-        rows.writerow([name, cause.text, effect.text, f"{relation.score:.2f}"])
+        if "cause" in (roles := relation.roles):
+            rows.writerow([name, roles["cause"].text, roles["effect"].text, f"{relation.score:.2f}"])

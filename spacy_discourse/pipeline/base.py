@@ -1,5 +1,6 @@
 """What the cascade and the neural parser share as spaCy components."""
 
+import re
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -74,6 +75,11 @@ class RelationPipe(Pipe):
         from ..lang.lexicon import user_entries
 
         user_entries(connectives)  # A bad one is an error now, and not at the first Doc.
+        for phrase in connectives:
+            if re.search(r"[:=\n\r]|^\s*[#;@\[]", phrase):
+                raise DiscourseError(
+                    f"spaCy cannot save the connective {phrase!r}: leave its punctuation out"
+                )
         self.connectives = {**self.connectives, **connectives}
 
     def predict(self, docs: Sequence[Doc]) -> list[list[Record]]:

@@ -192,3 +192,17 @@ def test_a_damaged_model_is_an_error(tmp_path):
 def test_bad_config_is_named(char_model, config):
     with pytest.raises(DiscourseError, match=next(iter(config))):
         pipeline(char_model, **config)
+
+
+@pytest.mark.parametrize("key", ["position_ids", "other.weight"])
+def test_the_position_ids_of_an_older_state_are_passed_over_and_nothing_else_is(char_model, key, tmp_path):
+    import torch
+
+    saved = torch.load(char_model)
+    saved["state_dict"][f"pretrained_model.embeddings.{key}"] = torch.arange(512)[None]
+    torch.save(saved, tmp_path / "older.pt")
+    if key == "position_ids":
+        assert phrases(pipeline(str(tmp_path / "older.pt"))("The river rose.")) == RIVER
+    else:
+        with pytest.raises(DiscourseError, match="Unexpected key"):
+            pipeline(str(tmp_path / "older.pt"))
