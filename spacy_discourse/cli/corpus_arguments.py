@@ -9,6 +9,7 @@ from typing import Any
 from ..document import Document
 from ..errors import EmptySplit
 from ..formats import read_corpus
+from .encoding_argument import add_encoding_argument
 
 
 def add_corpus_arguments(parser: argparse.ArgumentParser, split: str | None = None) -> None:
@@ -27,7 +28,7 @@ def add_corpus_arguments(parser: argparse.ArgumentParser, split: str | None = No
 
 def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("reading the files")
-    group.add_argument("--encoding", metavar="NAME", help="of the files, like cp1250 (default: a guess)")
+    add_encoding_argument(group.add_argument)
     group.add_argument(
         "--strict",
         action="store_true",
@@ -37,7 +38,8 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
         "--texts",
         type=Path,
         metavar="PATH",
-        help="where the raw texts, parses.json or token files are, if they are not with the relations",
+        help="where the raw texts, parses.json or token files are, if they are not with the relations; "
+        "for a corrected CSV, what was parsed",
     )
 
 

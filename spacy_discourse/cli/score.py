@@ -1,16 +1,26 @@
-"""`score`: the CoNLL-2016 shared task's measures."""
+"""`score`: the measures of the CoNLL-2016 shared task, or DISRPT's for its files."""
 
 import argparse
 import json
+import warnings
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
+from ..errors import DiscourseError
+from ..formats.context import Context
+from ..formats.flaws import Flaws
 from ..scoring.corpus_files import score_paths
 from ..scoring.discourse import LEVELS
-from ..scoring.report import GROUPS
+from ..scoring.disrpt import task_scores
+from ..scoring.report import GROUPS, DiscourseScores
 from ..tables import TABLE_FORMATS, render_tables
-from .corpus_arguments import add_corpus_arguments
+from .corpus_arguments import add_corpus_arguments, reading_options
 
 _MODES = """\
+Two DISRPT files with the same rows get that task's figures: F1 for connectives
+and accuracy for relation labels. All else gets the CoNLL-2016 measures.
+
 By default every relation counts once, and matches are one to one. --official
 differs as the CoNLL-2016 scorer does, so that figures compare with published ones:
   - Duplicate predictions cost nothing in the sense figures: the last one wins,
@@ -61,10 +71,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    choice = {name: getattr(args, name) for name in ("split", "genres", "exclude_genres", "texts")}
-    scores = score_paths(
-        args.gold, args.system, choice, level=args.level, official=args.official, partial=args.partial
-    )
+    choice = {name: getattr(args, name) for name in ("split", "genres", "exclude_genres")}
+    options = {"level": args.level, "official": args.official, "partial": args.partial}
+    score = partial(score_paths, args.gold, args.system, choice, reading_options(args), **options)
+    context = Context(args.texts, args.encoding, Flaws(strict=True))  # A skipped row would change a figure.
+    task = None if args.partial or any(choice.values()) else task_scores(args.gold, args.system, context)
+    if task and not args.json:
+        print(render_tables(task.tables(), args.format))
+    elif task:
+        usual = {}
+        # The task needs only labels, so its files may lack the text that the other measures need.
+        with suppress(DiscourseError), warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            scores = score()
+            usual = scores.to_json() if scores.counts["all"]["parser"].gold else {}
+        print(json.dumps({"disrpt": task.to_json(), **usual}))
+    else:
+        _print(score(), args)
+
+
+def _print(scores: DiscourseScores, args: argparse.Namespace) -> None:
     if args.json:
         print(json.dumps(scores.to_json()))
         return

@@ -11,23 +11,6 @@ from ..files import is_damaged
 from ..records import PARTS, Record
 from .lines import is_index
 
-_JSON_NAMES = {str: "a string", int: "a whole number", list: "a list", dict: "an object"}
-
-
-def field(data: Any, name: str, kind: type | tuple[type, ...], default: Any = None) -> Any:
-    """A JSON object's field, of the right type. Without a default it is required."""
-    if not isinstance(data, Mapping):
-        raise DiscourseError(f"expected an object with the field {name!r}: got {data!r:.40}")
-    value = data.get(name)
-    if value is None and default is not None:
-        return default
-    if value is None:
-        raise DiscourseError(f"the field {name!r} is missing")
-    if not isinstance(value, kind):
-        wanted = _JSON_NAMES[kind[0] if isinstance(kind, tuple) else kind]
-        raise DiscourseError(f"the field {name!r} should be {wanted}: got {value!r:.40}")
-    return value
-
 
 def as_json(data: Mapping[str, Any], document: Document) -> str:
     """JSON for data that holds the Document's `meta`, the one field that `check` leaves free."""

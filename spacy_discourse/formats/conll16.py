@@ -40,7 +40,7 @@ def read(path: Path, context: Context) -> Iterator[Document]:
     folder = own_folder if texts is None else texts if texts.is_dir() else texts.parent
     is_relations = path.is_file() and path.name not in PARSES_NAMES
     source = path if is_relations else _find(own_folder, _RELATIONS_NAMES)
-    lines = _lines_by_document(source) if source else {}
+    lines = _lines_by_document(source, context) if source else {}
     parses = _find(folder, PARSES_NAMES)
     if parses is None and not (folder / "raw").is_dir():
         cause = f"{folder} has neither parses.json nor raw/: name the folder that has them with --texts"
@@ -70,9 +70,9 @@ def _find(folder: Path, names: Iterable[str]) -> Path | None:
     return next((folder / name for name in names if (folder / name).is_file()), None)
 
 
-def _lines_by_document(path: Path) -> dict[str, _Lines]:
+def _lines_by_document(path: Path, context: Context) -> dict[str, _Lines]:
     lines = defaultdict(list)
-    for line in relation_lines(path):
+    for line in relation_lines(path, context.encoding):
         lines[line.document].append(line)
     return lines
 

@@ -4,14 +4,16 @@ import re
 from collections import defaultdict
 from typing import Any
 
+from pydantic import Field, StrictInt
+
 from ..document import Document
 from ..errors import DiscourseError
-from .checks import field
+from .json_shapes import Shape, validated
 from .losses import Losses
 from .raw import letters
 from .segments import arcs_within, sentences, words
 from .tokens import covered
-from .trees import ESCAPES, format_tree, parse_trees
+from .trees import ESCAPES, Bracketing, format_tree, parse_trees
 
 _FAILED_PARSE = "(())"
 _AS_WRITTEN = {escape: bracket for bracket, escape in ESCAPES.items()} | {"``": '"', "''": '"'}
@@ -20,17 +22,35 @@ _WORD_NUMBER = re.compile(r"-([0-9]{1,9})'*\Z")
 _LONGEST_GAP = 1_000_000
 
 
+class _Word(Shape):
+    CharacterOffsetBegin: StrictInt
+    CharacterOffsetEnd: StrictInt
+    PartOfSpeech: str = ""
+
+
+class _Sentence(Shape):
+    words: list[tuple[str, _Word]]
+    dependencies: list[tuple[str, str, str]] = Field(default_factory=list)
+    parsetree: str = ""
+
+
+class _Parse(Shape):
+    sentences: list[Any]  # Checked one by one, so that an error names its sentence.
+
+
 def from_parse(id: str, data: Any, losses: Losses) -> tuple[Document, list[str]]:
     """A Document that still lacks its text, and its words as the parser gives them."""
     document = Document(id, "")
     tokens: list[tuple[int, int]] = []
     forms: list[str] = []
     tags, starts, heads, deps, parsed = [], [], [], [], False
-    found = field(data, "sentences", list)
-    for number, sentence in enumerate(found, 1):
+    trees = []
+    for number, entry in enumerate(validated(_Parse, data).sentences, 1):
         try:
-            own = [_word(word, tokens) for word in field(sentence, "words", list)]
-            arcs = _arcs(field(sentence, "dependencies", list, default=[]), len(own), losses)
+            sentence = validated(_Sentence, entry)
+            own = [_word(form, word, tokens) for form, word in sentence.words]
+            arcs = _arcs(sentence.dependencies, len(own), losses)
+            trees.append(parse_trees(sentence.parsetree))
         except DiscourseError as error:
             raise DiscourseError(f"sentence {number}: {error}") from error
         starts.append(len(forms))
@@ -41,7 +61,7 @@ def from_parse(id: str, data: Any, losses: Losses) -> tuple[Document, list[str]]
         forms += [form for form, _ in own]
         tags += [tag for _, tag in own]
     document.tokens, document.sentence_starts = tokens, starts
-    document.constituents = _constituents(document, found, losses) or None
+    document.constituents = _constituents(document, trees, losses) or None
     document.sentence_starts = sorted(set(starts) - {len(tokens)})
     document.tags = tags if any(tags) else None
     if parsed:
@@ -60,29 +80,28 @@ def text_from_words(forms: list[str], tokens: list[tuple[int, int]]) -> str:
     return "".join(pieces)
 
 
-def _word(word: Any, tokens: list[tuple[int, int]]) -> tuple[str, str]:
+def _word(form: str, word: _Word, tokens: list[tuple[int, int]]) -> tuple[str, str]:
     """A word's form and tag. Its offsets are added to `tokens`."""
-    if not (isinstance(word, list) and len(word) == 2 and isinstance(word[0], str)):
-        raise DiscourseError(f"a word is its form and an object: got {word!r:.40}")
-    start, end = (field(word[1], f"CharacterOffset{edge}", int) for edge in ("Begin", "End"))
+    start, end = word.CharacterOffsetBegin, word.CharacterOffsetEnd
     if tokens and start < tokens[-1][1]:  # Tokenizers give the last stop of "U.S." to two words.
         if tokens[-1][0] < start:
             tokens[-1] = (tokens[-1][0], start)
         start = tokens[-1][1]
     if not 0 <= start < end:
-        raise DiscourseError(f"the offsets of the word {word[0]!r:.40} are empty or out of order")
+        raise DiscourseError(f"the offsets of the word {form!r:.40} are empty or out of order")
     tokens.append((start, end))
-    return _AS_WRITTEN.get(word[0], word[0]), field(word[1], "PartOfSpeech", str, default="")
+    return _AS_WRITTEN.get(form, form), word.PartOfSpeech
 
 
-def _arcs(dependencies: list[Any], length: int, losses: Losses) -> list[tuple[int, int, str]]:
+def _arcs(
+    dependencies: list[tuple[str, str, str]], length: int, losses: Losses
+) -> list[tuple[int, int, str]]:
     """(word, head, label), with a root as its own head."""
     arcs = []
     for arc in dependencies:
-        is_triple = isinstance(arc, list) and len(arc) == 3 and all(isinstance(item, str) for item in arc)
-        head, word = (_WORD_NUMBER.search(item) for item in arc[1:]) if is_triple else (None, None)
+        head, word = map(_WORD_NUMBER.search, arc[1:])
         if not (head and word):
-            raise DiscourseError(f'a dependency is like ["det", "move-2", "The-1"]: got {arc!r:.60}')
+            raise DiscourseError(f'a dependency is like ["det", "move-2", "The-1"]: got {list(arc)!r:.60}')
         if 1 <= int(word[1]) <= length and int(head[1]) <= length:
             arcs.append((int(word[1]) - 1, (int(head[1]) or int(word[1])) - 1, arc[0]))
         else:
@@ -107,13 +126,11 @@ def _tree_of(arcs: list[tuple[int, int, str]], forms: list[str]) -> list[tuple[i
     return [chosen.get(word, (root, "dep" if letters(form) else "punct")) for word, form in enumerate(forms)]
 
 
-def _constituents(document: Document, found: list[Any], losses: Losses) -> list[tuple[int, int, str]]:
+def _constituents(
+    document: Document, found: list[list[Bracketing]], losses: Losses
+) -> list[tuple[int, int, str]]:
     constituents = []
-    for number, (data, sentence) in enumerate(zip(found, sentences(document), strict=True), 1):
-        try:
-            trees = parse_trees(field(data, "parsetree", str, default=""))
-        except DiscourseError as error:
-            raise DiscourseError(f"sentence {number}: {error}") from error
+    for trees, sentence in zip(found, sentences(document), strict=True):
         if len(trees) == 1 and len(trees[0].words) == len(sentence):
             constituents += trees[0].constituents((document.tokens or [])[sentence.start : sentence.stop])
         elif any(tree.words for tree in trees):

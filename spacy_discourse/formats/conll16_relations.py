@@ -2,16 +2,34 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, NamedTuple
+
+from pydantic import Field, StrictInt
 
 from ..errors import DiscourseError
 from ..records import Offsets
-from .checks import field
-from .lines import is_index, json_lines, located
+from .json_shapes import Index, Shape, Span, validated
+from .lines import json_lines, located
 from .relations import tidy_offsets, tidy_type
 
 PART_NAMES = ("Connective", "Arg1", "Arg2")
 FIELDS = ("DocID", "Type", "Sense", *PART_NAMES)
+
+
+class _Part(Shape):
+    # A system gives a token as its number, and gold data as [start, end, number, sentence, position].
+    TokenList: list[StrictInt | Annotated[list[Index], Field(min_length=3)]] | None = None
+    CharacterSpanList: list[Span] = Field(default_factory=list)
+    RawText: str = ""
+
+
+class _Relation(Shape):
+    DocID: str | StrictInt
+    Type: str = ""
+    Sense: list[str] = Field(default_factory=list)
+    Connective: _Part = Field(default_factory=_Part)
+    Arg1: _Part
+    Arg2: _Part
 
 
 class PartEntry(NamedTuple):
@@ -30,29 +48,21 @@ class RelationLine(NamedTuple):
     parts: list[PartEntry]
 
 
-def relation_lines(path: Path, complete: bool = False) -> Iterator[RelationLine]:
+def relation_lines(path: Path, encoding: str | None, complete: bool = False) -> Iterator[RelationLine]:
     """With `complete`, a line must have all that the scorer reads."""
-    for number, data in json_lines(path):
+    for number, data in json_lines(path, encoding):
         with located(path, number):
             if complete and (missing := [name for name in FIELDS if name not in data]):
                 raise DiscourseError(f"this CoNLL-2016 relation lacks {', '.join(missing)}")
-            senses = field(data, "Sense", list, default=[])
-            if not all(isinstance(sense, str) for sense in senses):
-                raise DiscourseError(f"the field 'Sense' should be a list of strings: got {senses!r:.40}")
-            document, kind = field(data, "DocID", (str, int)), field(data, "Type", str, default="")
-            parts = [_part(data, name, complete) for name in PART_NAMES]
-        yield RelationLine(number, str(document), tidy_type(kind), senses, parts)
+            line = validated(_Relation, data)
+            parts = [_entry(getattr(line, name), name, complete) for name in PART_NAMES]
+        yield RelationLine(number, str(line.DocID), tidy_type(line.Type), line.Sense, parts)
 
 
-def _part(data: dict[str, Any], name: str, complete: bool) -> PartEntry:
-    """A system gives a token as its number, and gold data as [start, end, number, sentence, position]."""
-    part = field(data, name, dict, default={} if name == "Connective" else None)
-    tokens, places = [], {}
-    for entry in field(part, "TokenList", list, default=None if complete else []):
-        if isinstance(entry, list) and len(entry) >= 3 and all(map(is_index, entry)):
-            places[entry[2]], entry = (entry[0], entry[1]), entry[2]
-        elif type(entry) is not int:
-            raise DiscourseError(f"a token of {name} should be a number or a list of five: got {entry!r:.40}")
-        tokens.append(entry)
-    spans = tidy_offsets(field(part, "CharacterSpanList", list, default=[]))
-    return PartEntry(tokens, places, spans, field(part, "RawText", str, default=""))
+def _entry(part: _Part, name: str, complete: bool) -> PartEntry:
+    if complete and part.TokenList is None:
+        raise DiscourseError(f'{name} should hold a TokenList, like {{"TokenList": [4, 5]}}')
+    entries = part.TokenList or []
+    tokens = [entry[2] if isinstance(entry, list) else entry for entry in entries]
+    places = {entry[2]: (entry[0], entry[1]) for entry in entries if isinstance(entry, list)}
+    return PartEntry(tokens, places, tidy_offsets(part.CharacterSpanList), part.RawText)

@@ -20,7 +20,7 @@ class Context:
     notes: Losses = field(default_factory=Losses)
 
     def text(self, path: Path) -> str:
-        return read_text(path)
+        return read_text(path, self.encoding)
 
     def lines(self, path: Path) -> Iterator[tuple[int, str]]:
-        return numbered_lines(path)
+        return numbered_lines(path, self.encoding)

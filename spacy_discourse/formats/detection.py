@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..errors import DiscourseError, file_error
-from . import conll16, docbin, gum, pdtb
+from . import conll16, corrections, docbin, gum, pdtb
 from .context import Context
 from .disrpt_rows import TOKEN_SUFFIXES
 from .losses import Losses
@@ -71,11 +71,18 @@ def find_sources(path: Path, context: Context) -> list[tuple[str, Path]]:
     number, line = (1, "") if _is_docbin(path) else _first_line(path, context)
     if format := _format_of(path, line, texts) or ("jsonl" if line.lstrip().startswith("{") else None):
         return [(format, path)]
+    # Only when named: in a folder, our CSV usually stands beside a fuller copy of the same relations.
+    if corrections.has_header(context.text(path)[:20_000]):
+        return [("corrections", path)]
     if not line and conll16.is_folder(texts or path.parent):  # The output of a system that found nothing.
         return [("conll16", path)]
     if not line:
         raise file_error(path, "this file is empty")
     raise file_error(path, f"this is not a corpus file: it starts with {line[:40]!r}. {_KNOWN}", number)
+
+
+def format_of_file(path: Path, context: Context) -> str | None:
+    return _format_of(path, _first_line_if_text(path, context), context.texts) if path.is_file() else None
 
 
 def _walk(folder: Path, context: Context, skipped: list[Path], seen: set[Path]) -> Iterator[tuple[str, Path]]:
@@ -90,7 +97,7 @@ def _walk(folder: Path, context: Context, skipped: list[Path], seen: set[Path]) 
             continue
         if path.is_dir():
             yield from _walk(path, context, skipped, seen)
-        elif format := _format_of(path, _first_line_if_text(path, context), context.texts):
+        elif format := format_of_file(path, context):
             yield format, path
         elif not _NOT_DATA.fullmatch(path.name):
             skipped.append(path)

@@ -38,13 +38,13 @@ def write(documents: Iterable[Document], folder: Path, losses: Losses) -> None:
     ):
         rels.write("\t".join(COLUMNS) + "\n")
         for document in map(segmented, documents):
-            labels = _connective_labels(document)
+            labels = connective_labels(document)
             parsed.writelines(conllu.format_document(document, losses, labels))
             rels.writelines(_rels_lines(document, losses))
             plain.writelines(_tok_lines(document, labels))
 
 
-def _connective_labels(document: Document) -> list[str]:
+def connective_labels(document: Document) -> list[str]:
     labels = ["Conn=O"] * len(document.tokens or ())
     for record in document.relations:
         if record.type == "Explicit":

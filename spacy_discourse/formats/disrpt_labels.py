@@ -1,8 +1,12 @@
-"""DISRPT's relation labels: the 17 of 2025, and the level-2 senses of the years before."""
+"""DISRPT's labels. For relations they are 17 in 2025, and the level-2 senses in the years before."""
+
+import re
 
 from ..senses import at_level
 
 YEARS = (2025, 2024, 2023, 2021)
+CONNECTIVE_LABEL = re.compile(r"Conn=.*|Seg=[BI]-Conn", re.IGNORECASE)
+OLD_CONNECTIVE_LABELS = {"Conn=B-conn": "Seg=B-Conn", "Conn=I-conn": "Seg=I-Conn"}  # Until 2023.
 # Each label's senses in the PDTB-style corpora, after the task's mapping_disrpt25.json.
 _SENSES_2025 = {
     "alternation": "expansion.disjunction, expansion.alternative, alternative",

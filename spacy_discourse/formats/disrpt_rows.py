@@ -44,10 +44,10 @@ def table(path: Path, context: Context) -> Iterator[tuple[int, Cells]]:
     """Each row's line, and its cells by the names of their columns."""
     header: list[str] = []
     for number, line in context.lines(path):
-        if not line.strip() or (header and _names(line) == header):
+        if not line.strip() or (header and column_names(line) == header):
             continue
         if not header:
-            header = _names(line)
+            header = column_names(line)
             if missing := [name for name in _REQUIRED if name not in header]:
                 raise file_error(
                     path, f"the header lacks the tab-separated columns {', '.join(missing)}", number
@@ -60,7 +60,7 @@ def table(path: Path, context: Context) -> Iterator[tuple[int, Cells]]:
             yield number, cells
 
 
-def _names(header: str) -> list[str]:
+def column_names(header: str) -> list[str]:
     names = [_unquoted(name).lower() for name in header.rstrip().split("\t")]
     return ["rel_type" if name == "type" else name for name in names]
 

@@ -6,19 +6,53 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TextIO
 
+from pydantic import Field, StrictInt
+
 from ..document import Document
 from ..errors import DiscourseError
 from ..records import PARTS, Record, as_probabilities, part_text
-from .checks import as_json, check, field
+from .checks import as_json, check
+from .context import Context
+from .json_shapes import Shape, Span, validated
 from .lines import json_lines, located, open_output
 from .losses import Losses
-from .raw import Claim, misfits, warn_of
+from .raw import Claim, count_misfits, misfits
 from .relations import tidy_offsets, tidy_type
 
 VERSION = 1
 _LAYERS = ("tokens", "sentence_starts", "tags", "heads", "deps", "constituents", "unit_starts")
 # JSON allows these raw, but readers such as `str.splitlines` would end the line there.
 _LINE_BREAK = re.compile("[\x85\u2028\u2029]")
+
+
+class _Part(Shape):
+    spans: list[Span]
+
+
+class _Relation(Shape):
+    type: str
+    sense: str = ""
+    senses: list[str] = Field(default_factory=list)
+    score: Any = None  # `check` holds it to the same rule as a user's own Records.
+    implicit_connective: str | None = None
+    probabilities: Any = None
+    connective: _Part = _Part(spans=[])
+    arg1: _Part = _Part(spans=[])
+    arg2: _Part = _Part(spans=[])
+
+
+class _Line(Shape):
+    id: str | StrictInt
+    text: str
+    relations: list[_Relation]
+    meta: dict[str, Any] = Field(default_factory=dict)
+    tokens: list[Span] | None = None
+    sentence_starts: list[StrictInt] | None = None
+    tags: list[str] | None = None
+    heads: list[StrictInt] | None = None
+    deps: list[str] | None = None
+    constituents: list[tuple[StrictInt, StrictInt, str]] | None = None
+    unit_starts: list[StrictInt] | None = None
 
 
 def to_json(document: Document) -> dict[str, Any]:
@@ -60,37 +94,25 @@ def from_json(data: Mapping[str, Any]) -> Document:
             f"the format version is {data['version']!r}, and this release of spacy-discourse reads "
             f"version {VERSION}: the file is damaged or comes from a newer release"
         )
-    document = Document(
-        str(field(data, "id", (str, int))),
-        field(data, "text", str),
-        [_relation_from_json(relation) for relation in field(data, "relations", list)],
-        field(data, "meta", dict, default={}),
-    )
-    for name in _LAYERS:
-        if data.get(name) is not None:
-            items = field(data, name, list)
-            setattr(document, name, [tuple(item) if isinstance(item, list) else item for item in items])
+    line = validated(_Line, data)
+    layers = {name: getattr(line, name) for name in _LAYERS}
+    document = Document(str(line.id), line.text, list(map(_record, line.relations)), line.meta, **layers)
     check(document)
     return document
 
 
-def _relation_from_json(data: Any) -> Record:
-    kind = tidy_type(field(data, "type", str))
-    senses = field(data, "senses", list, default=[])
-    if (sense := field(data, "sense", str, default="")) and senses[:1] != [sense]:
-        senses = [sense, *(other for other in senses if other != sense)]
-    connective, arg1, arg2 = (
-        tidy_offsets(field(field(data, name, dict), "spans", list)) if data.get(name) is not None else ()
-        for name in PARTS
-    )
-    score, implicit = data.get("score"), data.get("implicit_connective")
-    chances = as_probabilities(data.get("probabilities"))
-    return Record(kind, tuple(senses), connective, arg1, arg2, score, implicit, chances)
+def _record(relation: _Relation) -> Record:
+    senses = relation.senses
+    if relation.sense and senses[:1] != [relation.sense]:
+        senses = [relation.sense, *(other for other in senses if other != relation.sense)]
+    connective, arg1, arg2 = (tidy_offsets(getattr(relation, name).spans) for name in PARTS)
+    rest = relation.score, relation.implicit_connective, as_probabilities(relation.probabilities)
+    return Record(tidy_type(relation.type), tuple(senses), connective, arg1, arg2, *rest)
 
 
-def read(path: Path) -> Iterator[Document]:
-    stale = []
-    for number, data in json_lines(path):
+def read(path: Path, context: Context | None = None) -> Iterator[Document]:
+    context = context or Context()
+    for number, data in json_lines(path, context.encoding):
         with located(path, number):
             document = from_json(data)
         claims = (
@@ -99,9 +121,8 @@ def read(path: Path) -> Iterator[Document]:
             for name in PARTS
             if (words := (relation.get(name) or {}).get("text"))
         )
-        stale += misfits(document.text, claims)
+        count_misfits(misfits(document.text, claims), f"document {document.id!r}", path, context)
         yield document
-    warn_of(stale, path)
 
 
 def write(documents: Iterable[Document], path: Path, losses: Losses) -> None:

@@ -10,9 +10,9 @@ from ..errors import DiscourseError, file_error
 from ..files import read_text
 
 
-def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
+def numbered_lines(path: Path, encoding: str | None = None) -> Iterator[tuple[int, str]]:
     """Lines without their endings. Unlike `str.splitlines`, this leaves a text's own separators alone."""
-    text = read_text(path)
+    text = read_text(path, encoding)
     for number, line in enumerate(text.split("\n" if "\n" in text else "\r"), 1):
         yield number, line.rstrip("\r").lstrip("\ufeff")  # Files joined by `cat` keep their marks.
 
@@ -37,9 +37,9 @@ def located(path: Path, line: int | None = None) -> Iterator[None]:
         raise file_error(path, str(error), line) from error
 
 
-def json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+def json_lines(path: Path, encoding: str | None) -> Iterator[tuple[int, dict[str, Any]]]:
     """The object on each line that is not blank."""
-    for number, line in numbered_lines(path):
+    for number, line in numbered_lines(path, encoding):
         if line.strip():
             yield number, json_object(line, path, number)
 

@@ -148,7 +148,7 @@ def _name(path: Path) -> str:
 
 def _parse_spans(spans: str) -> Offsets:
     pairs = (span.split("..") for span in spans.split(";") if span.strip())
-    return tidy_offsets([whole_number(edge.strip(), "an offset") for edge in pair] for pair in pairs)
+    return tidy_offsets([[whole_number(edge.strip(), "an offset") for edge in pair] for pair in pairs])
 
 
 def write(documents: Iterable[Document], folder: Path, losses: Losses, layout: Columns) -> None:

@@ -2,7 +2,6 @@
 
 import codecs
 import re
-import warnings
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
@@ -31,14 +30,14 @@ class Claim(NamedTuple):
 
 def read_raw(path: Path, claims: Sequence[Claim], source: Path, context: Context) -> str:
     """The text that `source` annotates. Offsets that do not fit it are an error, not a misreading."""
-    text = min(line_endings(_read(path, context)), key=lambda text: len(misfits(text, claims)))
+    text = min(line_endings(context.text(path)), key=lambda text: len(misfits(text, claims)))
     _check_fit(text, path, claims, source, context)
     return text
 
 
 def read_counted(path: Path, claims: Sequence[Claim], source: Path, context: Context) -> Counting:
     """As `read_raw`, for the PDTB Annotator's files, whose offsets may have to be moved."""
-    saved = _read(path, context)
+    saved = context.text(path)
     with path.open("rb") as file:
         is_marked = file.read(3) == codecs.BOM_UTF8 and not _needs_mark(saved, path)
 
@@ -80,14 +79,6 @@ def misfits(text: str, claims: Iterable[Claim]) -> list[Claim]:
     return [claim for claim in claims if claim.offsets and not _fits(text, claim)]
 
 
-def warn_of(found: Sequence[Claim], source: Path) -> None:
-    if found:
-        fault = "cover other words than those given" if found[0].words else "cut a word"
-        start, end = found[0].offsets[0]
-        cause = f"{len(found)} span(s) {fault}, first {start}-{end}: the offsets are used as they are"
-        warnings.warn(str(file_error(source, cause, found[0].line)), stacklevel=3)
-
-
 def write_raw(text: str, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("xb") as out:
@@ -108,16 +99,6 @@ def file_name(id: str) -> str:
 
 def letters(text: str) -> str:
     return "".join(filter(str.isalnum, text))
-
-
-def _read(path: Path, context: Context) -> str:
-    try:
-        return context.text(path)
-    except DiscourseError:
-        # The Wall Street Journal files have stray bytes that only Latin-1 takes, one character each.
-        if path.is_file() and (data := path.read_bytes()).startswith(b".START"):
-            return data.decode("latin-1")
-        raise
 
 
 def _fits(text: str, claim: Claim) -> bool:

@@ -1,12 +1,13 @@
 """Reading a corpus in whatever format it has."""
 
+import codecs
 from collections.abc import Callable, Iterable, Iterator
 from os import PathLike
 from pathlib import Path
 
 from ..document import Document
-from ..errors import EmptySplit, file_error
-from . import conll16, conllu, disrpt, docbin, gum, jsonl, pdtb, pdtb_csv
+from ..errors import DiscourseError, EmptySplit, file_error
+from . import conll16, conllu, corrections, disrpt, docbin, gum, jsonl, pdtb, pdtb_csv
 from .context import Context
 from .detection import find_sources
 from .flaws import Flaws
@@ -14,13 +15,14 @@ from .lines import located
 from .selection import by_genre, is_in_split, split_in_name
 
 _READERS: dict[str, Callable[[Path, Context], Iterator[Document]]] = {
-    "jsonl": lambda path, context: jsonl.read(path),
+    "jsonl": jsonl.read,
     "docbin": lambda path, context: docbin.read(path),
     "conllu": conllu.read,
     "conll16": conll16.read,
     "pdtb": pdtb.read,
     "pdtb-csv": pdtb_csv.read,
     "disrpt": disrpt.read,
+    "corrections": corrections.read,
 }
 
 
@@ -45,6 +47,10 @@ def read_corpus(
     path, texts = Path(path), None if texts is None else Path(texts)
     if texts is not None and not texts.exists():
         raise file_error(texts, "there is no such file or folder")
+    try:
+        encoding = encoding and codecs.lookup(encoding).name
+    except LookupError as error:
+        raise DiscourseError(f"{encoding!r} is no text encoding, like utf-8 or cp1250") from error
     context = Context(texts, encoding, Flaws(strict))
     try:
         documents = list(_documents(path, split, context))

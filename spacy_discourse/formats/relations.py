@@ -3,13 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any
 
 from ..document import Document
 from ..errors import DiscourseError
 from ..records import PARTS, PREDICTED_TYPES, Offsets, Record, in_text_order, merged
 from ..senses import SENSELESS_TYPES, tidy
-from .lines import is_index
 from .losses import Losses
 from .tokens import indices_of, offsets_of
 
@@ -50,16 +48,12 @@ def distinct(records: Iterable[Record]) -> list[Record]:
     return in_text_order(found.values())
 
 
-def tidy_offsets(spans: Iterable[Any]) -> Offsets:
+def tidy_offsets(spans: Iterable[Sequence[int]]) -> Offsets:
     """Spans from a file in text order, with overlapping ones joined and empty ones left out."""
     spans = list(spans)
     for span in spans:
-        if not (
-            isinstance(span, list) and len(span) == 2 and all(map(is_index, span)) and span[0] <= span[1]
-        ):
-            raise DiscourseError(
-                f"a span is a start and an end, whole numbers in that order: got {span!r:.40}"
-            )
+        if len(span) != 2 or span[0] > span[1]:
+            raise DiscourseError(f"a span is a start and an end, in that order: got {list(span)!r:.40}")
     offsets = tuple(sorted((start, end) for start, end in spans if start < end))
     return merged(offsets) if any(one[1] > other[0] for one, other in pairwise(offsets)) else offsets
 

@@ -25,6 +25,7 @@ _AMOUNTS: dict[str, Callable[[Document], int]] = {
     "constituent(s)": lambda d: len(d.constituents or ()),
     "clause unit(s)": lambda d: len(d.unit_starts or ()),
     "score(s)": lambda d: sum(r.score is not None for r in d.relations),
+    "set(s) of sense probabilities": lambda d: sum(r.probabilities is not None for r in d.relations),
     "implicit connective(s)": lambda d: sum(
         r.type == "Implicit" for r in d.relations if r.implicit_connective
     ),
@@ -33,7 +34,7 @@ _AMOUNTS: dict[str, Callable[[Document], int]] = {
     ),
     "NoRel or repeated relation(s)": lambda d: len(d.relations) - len(distinct(d.relations)),
 }
-_BEYOND_CORPORA = ("score(s)", "inserted word(s) of other types")
+_BEYOND_CORPORA = ("score(s)", "set(s) of sense probabilities", "inserted word(s) of other types")
 _BEYOND_CONLL16 = ("meta value(s)", "clause unit(s)", *_BEYOND_CORPORA)
 _BEYOND_CONLLU = ("constituent(s)", "NoRel or repeated relation(s)", *_BEYOND_CORPORA)
 _SYNTAX = ("token(s)", "sentence(s)", "tag(s)", "dependencies", "constituent(s)")

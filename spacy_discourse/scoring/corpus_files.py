@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from ..document import Document
 from ..errors import DiscourseError, file_error
 from ..formats import read_corpus
 from ..formats.conll16 import PARSES_NAMES
+from ..formats.disrpt_rows import find_token_file
 from .discourse import in_task_senses, score_documents, score_token_relations
 from .numbering import number_own_tokens
 from .relation_file import RelationFile, is_relation_file, read_relation_file
@@ -19,17 +21,19 @@ from .texts import name_some
 Options = Mapping[str, Any]
 
 
-def score_paths(gold: Path, system: Path, choice: Options, **options: Any) -> DiscourseScores:
-    """`choice` holds the arguments that `read_corpus` gets for the gold data, if any.
+def score_paths(
+    gold: Path, system: Path, choice: Options, reading: Options, **options: Any
+) -> DiscourseScores:
+    """`choice` holds the arguments of `read_corpus` that choose gold documents, and `reading` its others.
 
     The options are those of `score_documents`.
     """
     choice = {name: value for name, value in choice.items() if value is not None}
     if _is_bare(gold, system) or _is_bare(system, gold):
-        return _score_numbers(gold, system, choice, options)
-    system_documents = _read_system(system, choice.get("texts"))
-    gold_documents = _read_gold(gold, choice, {document.id for document in system_documents})
-    if _narrows(choice):
+        return _score_numbers(gold, system, choice, reading, options)
+    system_documents = _read_system(system, gold, reading)
+    gold_documents = _read_gold(gold, {**choice, **reading}, {document.id for document in system_documents})
+    if choice:
         chosen = {document.id for document in gold_documents}
         system_documents = [document for document in system_documents if document.id in chosen]
     try:
@@ -46,18 +50,17 @@ def _is_bare(path: Path, other: Path) -> bool:
     return not has_parses or is_relation_file(other) or other.resolve() == path.parent.resolve()
 
 
-def _narrows(choice: Options) -> bool:
-    return any(name != "texts" for name in choice)
-
-
-def _read_system(path: Path, texts: Path | None) -> list[Document]:
+def _read_system(path: Path, gold: Path, reading: Options) -> list[Document]:
     """Output that comes without texts of its own points into the gold data's."""
+    read = partial(read_corpus, path, **reading)
+    if path.suffix == gold.suffix == ".rels" and find_token_file(path, None) is None:
+        return read(texts=find_token_file(gold, reading["texts"]))
     try:
-        return read_corpus(path)
+        return read(texts=None)
     except DiscourseError:
-        if texts is None:
+        if reading["texts"] is None:
             raise
-        return read_corpus(path, texts=texts)
+        return read()
 
 
 def _read_gold(path: Path, choice: Options, ids: Collection[str]) -> list[Document]:
@@ -67,18 +70,20 @@ def _read_gold(path: Path, choice: Options, ids: Collection[str]) -> list[Docume
     return [document for document in documents if not splits or str(document.meta.get("split")) in splits]
 
 
-def _score_numbers(gold: Path, system: Path, choice: Options, options: Options) -> DiscourseScores:
+def _score_numbers(
+    gold: Path, system: Path, choice: Options, reading: Options, options: Options
+) -> DiscourseScores:
     gold_relations, system_relations = _relation_file(gold), _relation_file(system)
     if system_relations:
-        system_file = read_relation_file(system_relations)
+        system_file = read_relation_file(system_relations, reading["encoding"])
     else:
-        system_file = _numbered(_read_system(system, choice.get("texts")), system, gold)
-    if gold_relations and not _narrows(choice):
-        gold_file = read_relation_file(gold_relations)
+        system_file = _numbered(_read_system(system, gold, reading), system, gold)
+    if gold_relations and not choice:
+        gold_file = read_relation_file(gold_relations, reading["encoding"])
     else:
-        documents = _read_gold(gold, choice, {item.document for item in system_file.relations})
+        documents = _read_gold(gold, {**choice, **reading}, {item.document for item in system_file.relations})
         gold_file = _numbered(documents, gold, system)
-        if _narrows(choice):
+        if choice:
             chosen = {document.id for document in documents}
             system_file.relations = [item for item in system_file.relations if item.document in chosen]
     _warn_of_mismatch(gold_file, system_file, system)

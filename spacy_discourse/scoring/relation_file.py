@@ -1,16 +1,17 @@
 """A CoNLL-2016 relation file on its own: token numbers without a text, taken as they come."""
 
-import codecs
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ..errors import DiscourseError
 from ..formats.conll16_relations import FIELDS, relation_lines
+from ..formats.lines import numbered_lines
 from ..lang.en.heads import head_positions
 from .numbering import WORD_OR_MARK
 from .token_relations import NO_SENSE, TokenRelation, Tokens
 
-_RELATION_START = re.compile(rb'\s*\{\s*"(?:ID|%s)"' % "|".join(FIELDS).encode())
+_RELATION_START = re.compile(rf'\s*\{{\s*"(?:ID|{"|".join(FIELDS)})"')
 
 
 @dataclass
@@ -24,21 +25,18 @@ def is_relation_file(path: Path) -> bool:
     """An empty file is one too: it is what a system that found nothing writes."""
     if not path.is_file():
         return False
-    with path.open("rb") as file:
-        line = next((line for line in map(_ascii, file) if line.strip()), None)
+    try:
+        line = next((line for _, line in numbered_lines(path) if line.strip()), None)
+    except DiscourseError:
+        return False
     if line is None or _RELATION_START.match(line):
         return True
-    return line.lstrip().startswith(b"{") and b'"DocID"' in line and b'"relations"' not in line
+    return line.lstrip().startswith("{") and '"DocID"' in line and '"relations"' not in line
 
 
-def _ascii(line: bytes) -> bytes:
-    """Enough to know the format by, whichever Unicode encoding the line is in."""
-    return line.replace(b"\0", b"").lstrip(codecs.BOM_UTF8 + codecs.BOM_UTF16)
-
-
-def read_relation_file(path: Path) -> RelationFile:
+def read_relation_file(path: Path, encoding: str | None = None) -> RelationFile:
     file = RelationFile()
-    for line in relation_lines(path, complete=True):
+    for line in relation_lines(path, encoding, complete=True):
         if line.type != "NoRel":
             connective, arg1, arg2 = (tuple(part.tokens) for part in line.parts)
             senses, head = tuple(line.senses) or (NO_SENSE,), _head(connective, line.parts[0].words)

@@ -45,7 +45,7 @@ def test_a_line_written_by_hand(save, parts):
 
 def test_a_text_that_disagrees_with_its_spans(save):
     line = json.dumps(LINE).replace('{"spans"', '{"text": "it", "spans"')
-    with pytest.warns(UserWarning, match="line 1: 1 span.* cover other words than those given"):
+    with pytest.warns(UserWarning, match="1 span.* cover other words than those given.*line 1"):
         read_corpus(save("a.jsonl", line))
 
 

@@ -214,7 +214,7 @@ def test_a_file_saved_on_windows_scores_the_same(files, tmp_path, capsys, encodi
         ({"DocID": "a"}, "lacks Type, Sense"),
         (relation() | {"Sense": REASON}, "'Sense' should be a list"),
         (relation() | {"Arg1": [1, 2]}, "'Arg1' should be an object"),
-        (relation(["1"]), "a token of Arg1"),
+        (relation(["1"]), "'Arg1.TokenList' should hold a whole number"),
         ([], "expected a JSON object"),
     ],
 )

@@ -1,0 +1,105 @@
+"""A DISRPT file's lines with a parser's answers in place of the gold labels, which are never read."""
+
+import re
+import warnings
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from spacy.language import Language
+from tqdm import tqdm
+
+from ..document import Document
+from ..errors import DiscourseError
+from ..formats import conllu
+from ..formats.context import Context
+from ..formats.disrpt import connective_labels
+from ..formats.disrpt_labels import CONNECTIVE_LABEL, OLD_CONNECTIVE_LABELS, label_of
+from ..formats.disrpt_roles import Habits, Row, place
+from ..formats.disrpt_rows import column_names, documents_with_rows
+from ..formats.tokens import indices_of, offsets_of
+from ..pipeline.base import RelationPipe
+from ..records import Record
+from ..relation import get_records
+from .parsing import parse_text
+
+# A file is read, and bad input refused, before the pipeline is loaded.
+Load = Callable[[], Language]
+
+
+def with_connectives(path: Path, load: Load, year: int | None, context: Context) -> Iterator[str]:
+    """Without a `year`, the labels are spelt as the file spells them."""
+    entries, lines = list(conllu.entries(path, context)), list(context.lines(path))
+    context.flaws.report()
+    nlp = load()
+    labels: dict[int, str] = {}
+    for _, document, _, numbers in tqdm(entries, desc="parsing", unit="doc", disable=None):
+        if document is not None:
+            parsed = replace(document, relations=parse_text(nlp, document.text))
+            labels |= zip(numbers, connective_labels(parsed), strict=True)
+    if "Conn=B-conn" not in labels.values():
+        warnings.warn(f"{path}: no connective was found, and the task's scorer wants one", stacklevel=2)
+    is_old = year < 2024 if year else any("Seg=B-Conn" in line for _, line in lines)
+    for number, line in lines:
+        if line.startswith("#") or not line.strip():
+            yield line
+            continue
+        *columns, misc = line.rstrip().split("\t")
+        items = [item for item in misc.split("|") if item != "_" and not CONNECTIVE_LABEL.fullmatch(item)]
+        if not re.match(r"\s*\d+[-.]", line):  # Multiword tokens and empty nodes take no label.
+            label = labels.get(number, "Conn=O")
+            items.append(OLD_CONNECTIVE_LABELS.get(label, "") if is_old else label)
+        yield "\t".join([*columns, "|".join(filter(None, items)) or "_"])
+
+
+def with_relation_labels(path: Path, load: Load, year: int, context: Context) -> Iterator[str]:
+    found = [(document, rows) for document, _, rows in documents_with_rows(path, context) if rows]
+    context.flaws.report()
+    nlp = load()
+    labels: dict[int, str] = {}
+    for document, rows in tqdm(found, desc="parsing", unit="doc", disable=None):
+        labels |= _relation_labels(nlp, document, rows, year)
+    usual = (
+        Counter(labels.values()).most_common(1)[0][0] if labels else label_of("Expansion.Conjunction", year)
+    )
+    header: list[str] = []
+    guessed = 0
+    for number, line in context.lines(path):
+        if not line.strip() or not header or column_names(line) == header:
+            header = header or (column_names(line) if line.strip() else [])
+            yield line
+            continue
+        cells = line.split("\t")
+        guessed += number not in labels
+        cells[min(header.index("label"), len(cells) - 1)] = labels.get(number) or str(usual)
+        yield "\t".join(cells)
+    if guessed:
+        warnings.warn(f"{path}: {guessed:,} row(s) without two readable units get {usual!r}", stacklevel=2)
+
+
+def _relation_labels(nlp: Language, document: Document, rows: list[Row], year: int) -> dict[int, str]:
+    """A row takes a connective that the parser itself finds, if one fits its units."""
+    parsers = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, RelationPipe)]
+    doc, tokens = nlp(document.text), document.tokens or []
+    explicit = (indices_of(r.connective, tokens) for r in get_records(doc) or [] if r.type == "Explicit")
+    free = {connective[0]: frozenset(connective) for connective in explicit if connective}
+    blind = [replace(row, type=None, senses=(), labelled="", arrow=None) for row in rows if all(row.units)]
+    given = []
+    for row, parts in zip(blind, place(blind, free, Habits(blind)), strict=True):
+        parts = parts if all(parts[1:]) else (frozenset(), *row.units)  # A unit may be all connective.
+        connective, arg1, arg2 = (offsets_of(part, tokens) for part in parts)
+        given.append(Record("Explicit" if connective else "Implicit", (), connective, arg1, arg2))
+    (chances,) = parsers[-1].sense_chances([doc], [given])
+    return {row.line: _likeliest(own, year) for row, own in zip(blind, chances, strict=True) if own}
+
+
+def _likeliest(chances: Mapping[str, float], year: int) -> str:
+    """A label has the chances of all its senses."""
+    totals: dict[str, float] = {}
+    for sense, chance in chances.items():
+        if label := label_of(sense, year):
+            totals[label] = totals.get(label, 0.0) + chance
+    if not totals:
+        raise DiscourseError(f"none of the parser's senses, like {next(iter(chances))!r}, has a {year} label")
+    return max(totals, key=totals.__getitem__)
