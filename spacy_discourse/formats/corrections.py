@@ -4,9 +4,11 @@ import csv
 import difflib
 import io
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from ..document import Document
@@ -14,16 +16,21 @@ from ..errors import DiscourseError, file_error
 from ..lang.lexicon import SENSES
 from ..records import PARTS, Offsets, Record, part_text
 from ..roles import ROLES
-from ..senses import CLASSES, CONLL16_SENSES, SENSELESS_TYPES, at_level
+from ..senses import CONLL16_SENSES, SENSELESS_TYPES, at_level
 from .context import Context
 from .originals import Originals
-from .relations import distinct, tidy_offsets, tidy_type
+from .relations import KNOWN_TYPES, distinct, tidy_offsets, tidy_type
 from .retyped import Text, nearest, readings, says
 
 Row = Mapping[str, str]
 
 _HEADER = re.compile(r'^(?=.*\bid\b)(?=.*\bsense\b)(?=.*\barg2\b).*?\barg1"? *([,;\t|])', re.I | re.M)
-_SENSES = (*SENSES.values(), *CONLL16_SENSES, *SENSELESS_TYPES, "Expansion.Exception.Arg2-as-except")
+_SENSES = (
+    *SENSES.values(),
+    *CONLL16_SENSES,
+    *SENSELESS_TYPES,
+    *(f"Expansion.Exception.Arg{n}-as-except" for n in (1, 2)),
+)
 # In any case, cut to any level, or as their last level alone.
 _SPELLINGS = {
     at_level(sense, level).lower(): at_level(sense, level) for sense in _SENSES for level in (1, 2, 3)
@@ -40,11 +47,14 @@ def read(path: Path, context: Context) -> Iterator[Document]:
     documents = Originals(path, context, {reading for _, row in rows for reading in readings(row["id"])})
     found: defaultdict[str, list[Record]] = defaultdict(list)
     texts: dict[str, Text] = {}
-    errors = []
+    senses = [sense for _, row in rows for sense in _listed_senses(row)]
+    # In a sheet of another inventory, "Result" is no short form of PDTB's.
+    is_pdtb = 2 * sum(bool(_nearest_label(sense, tuple(_SPELLINGS))) for sense in senses) >= len(senses)
+    spellings, errors = _SPELLINGS if is_pdtb else {}, []
     for number, row in rows:
         try:
             document = documents.named(row["id"])
-            record = _record(row, texts.setdefault(document.id, Text(document.text)))
+            record = _record(row, texts.setdefault(document.id, Text(document.text)), spellings)
             found[document.id].append(record)
             is_retyped = tidy_type(row["type"]) not in ("", record.type)
             context.notes.add("type(s) changed to fit the sense in their row", is_retyped)
@@ -85,7 +95,7 @@ def _rows(path: Path, context: Context) -> Iterator[tuple[int, Row]]:
         raise file_error(path, "no row names the columns id, sense, arg1 and arg2")
 
 
-def _record(row: Row, text: Text) -> Record:
+def _record(row: Row, text: Text, spellings: Mapping[str, str]) -> Record:
     before = {name: _offsets(row[f"{name}_spans"], f"{name}_spans") for name in PARTS}
     parts = _parts(row, text, before)
     if parts == before:  # Otherwise a role's cell is just out of date.
@@ -93,9 +103,9 @@ def _record(row: Row, text: Text) -> Record:
         for role in ROLES:
             if row[role] and not any(says(row[role], words) for words in arguments):
                 raise DiscourseError(f"{role} only repeats an argument: retype arg1 or arg2, or clear {role}")
-    listed = ";".join((row["sense"], row["other_senses"])).split(";")
-    senses = tuple(dict.fromkeys(_sense(sense.strip()) for sense in listed if sense.strip()))
-    kind = _type(tidy_type(row["type"]), senses, bool(parts["connective"]), bool(before["connective"]))
+    senses = tuple(dict.fromkeys(_checked(sense, spellings, "sense") for sense in _listed_senses(row)))
+    kind = _checked(row["type"], KNOWN_TYPES, "type")
+    kind = _type(kind, senses, bool(parts["connective"]), bool(before["connective"]))
     senses = (kind,) if kind in SENSELESS_TYPES else senses
     implicit = readings(row["implicit_connective"])[0] or None
     return Record(
@@ -131,20 +141,23 @@ def _offsets(cell: str, column: str) -> Offsets:
     return tidy_offsets([int(span[1]), int(span[2])] for span in spans if span)
 
 
-def _sense(cell: str) -> str:
-    """A label of the user's own stays, but a slip in one of PDTB's would train a sense that nobody meant."""
-    sense = readings(cell)[0]
-    if known := _SPELLINGS.get(sense.lower()):
-        return known
-    plain = at_level(sense, 3).lower()
-    close = difflib.get_close_matches(plain, _SPELLINGS, 1, 0.9)
-    if (
-        plain not in _SPELLINGS
-        and close
-        and (plain.partition(".")[0].capitalize() in CLASSES or "." in plain)
-    ):
-        raise DiscourseError(f"there is no sense {sense!r}: is it {_SPELLINGS[close[0]]}?")
-    return sense
+def _listed_senses(row: Row) -> list[str]:
+    cells = (readings(row[name])[0] for name in ("sense", "other_senses"))
+    return list(filter(None, map(str.strip, ";".join(cells).split(";"))))
+
+
+@cache
+def _nearest_label(label: str, known: tuple[str, ...]) -> str | None:
+    plain = unicodedata.normalize("NFKC", at_level(label, 3)).lower()
+    return next(iter(difflib.get_close_matches(plain, known, 1, 0.9)), None)
+
+
+def _checked(label: str, spellings: Mapping[str, str], what: str) -> str:
+    """A label of the user's own stays, but a slip in one of PDTB's would train a label that nobody meant."""
+    close = _nearest_label(label, tuple(spellings))
+    if close and close != at_level(label, 3).lower():
+        raise DiscourseError(f"there is no {what} {label!r}: is it {spellings[close]}?")
+    return spellings.get(label.lower(), unicodedata.normalize("NFC", label))
 
 
 def _type(kind: str, senses: tuple[str, ...], has_connective: bool, had_connective: bool) -> str:
