@@ -29,7 +29,7 @@ class Originals:
         sources = find_sources([str(n) for n in names if not is_own(n)], self._failures.append, is_own)
         stream = DocumentStream(sources, None, Fields(), self._failures.append, context.encoding)
         self.all = list({(document.id, document.text): document for document in stream}.values())
-        self._by_id = defaultdict(list)
+        self._by_id: defaultdict[str | float | None, list[Document]] = defaultdict(list)
         for document in self.all:
             id = " ".join(document.id.split())
             self._by_id[id].append(document)
