@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from ..linear.arrays import Array, columns
-from ..records import Offsets, Record, merged
+from ..records import Offsets, Probabilities, Record, merged
 from .syntax.words import Words
 
 Ranges = tuple[tuple[int, int], ...]
@@ -24,6 +24,7 @@ class Draft:
     arg2: Ranges = ()
     score: float | None = None
     implicit_connective: str | None = None
+    probabilities: Probabilities | None = None
 
     @property
     def anchor(self) -> int:
@@ -55,7 +56,16 @@ def to_ranges(words: Words, doc: int, parts: Sequence[Offsets]) -> list[Ranges]:
 def to_drafts(words: Words, doc: int, records: Sequence[Record]) -> list[Draft]:
     parts = iter(to_ranges(words, doc, [part for r in records for part in (r.connective, r.arg1, r.arg2)]))
     return [
-        Draft(r.type, r.senses, next(parts), next(parts), next(parts), r.score, r.implicit_connective)
+        Draft(
+            r.type,
+            r.senses,
+            next(parts),
+            next(parts),
+            next(parts),
+            r.score,
+            r.implicit_connective,
+            r.probabilities,
+        )
         for r in records
     ]
 
@@ -70,7 +80,6 @@ def to_records(words: Words, drafts: Iterable[Draft]) -> list[list[Record]]:
             tuple([(start[first], end[stop - 1]) for first, stop in part])
             for part in (draft.connective, draft.arg1, draft.arg2)
         )
-        records[doc[draft.anchor]].append(
-            Record(draft.type, draft.senses, connective, arg1, arg2, draft.score, draft.implicit_connective)
-        )
+        notes = draft.score, draft.implicit_connective, draft.probabilities
+        records[doc[draft.anchor]].append(Record(draft.type, draft.senses, connective, arg1, arg2, *notes))
     return records

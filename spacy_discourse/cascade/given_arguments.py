@@ -1,32 +1,57 @@
 """Senses for relations whose connectives and arguments are given: the shared task's supplementary track."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 
 from spacy.tokens import Doc
 
+from ..linear.arrays import Array
 from ..records import Record
 from .draft import Draft, to_drafts
+from .features.pair_features import BETWEEN, WITHIN
 from .model import Model
 from .runner import Runner
 from .stages import explicit_sense, nonexplicit_sense
 from .syntax.view import View
 
 
-def classify_senses(
+def sense_chances(
     runner: Runner, docs: Sequence[Doc], given: Sequence[Sequence[Record]]
-) -> list[list[Record]]:
-    """The same relations with predicted senses. Their own senses and types are not looked at."""
-    results = [[replace(record, senses=()) for record in records] for records in given]
+) -> list[list[dict[str, float]]]:
+    """For each relation the chance of every sense, or {} if it lacks an argument. Only its parts are read."""
+    results: list[list[dict[str, float]]] = [[{} for _ in records] for records in given]
     for numbers, model, words in runner.groups(docs):
-        drafts = [to_drafts(words, n, results[number]) for n, number in enumerate(numbers)]
-        set_senses(model, runner.view(model, words), [draft for group in drafts for draft in group])
+        drafts = [to_drafts(words, n, given[number]) for n, number in enumerate(numbers)]
+        complete = [draft for group in drafts for draft in group if draft.arg1 and draft.arg2]
+        nothing = dict.fromkeys(_all_senses(model), 0.0)
+        chances = {
+            id(draft): nothing | dict(zip(senses, row, strict=True))
+            for senses, group, table in _tables(model, runner.view(model, words), complete)
+            for draft, row in zip(group, table.tolist(), strict=True)
+        }
         for number, group in zip(numbers, drafts, strict=True):
-            results[number] = [
-                replace(record, type=draft.type, senses=draft.senses, score=None)
-                for record, draft in zip(results[number], group, strict=True)
-            ]
+            results[number] = [chances.get(id(draft), {}) for draft in group]
     return results
+
+
+def _all_senses(model: Model) -> list[str]:
+    labels = [
+        label for name in (BETWEEN, WITHIN) if name in model.weights for label in model.weights[name].labels
+    ]
+    return sorted(
+        {*explicit_sense.known_senses(model), *(label.partition(":")[2] for label in labels)} - {""}
+    )
+
+
+def _tables(
+    model: Model, view: View, drafts: list[Draft]
+) -> Iterator[tuple[Sequence[str], list[Draft], Array]]:
+    if (explicit := [draft for draft in drafts if draft.connective]) and "explicit_sense" in model.weights:
+        labels, chances = explicit_sense.sense_chances(model, view, explicit)
+        yield labels, explicit, chances
+    others = [draft for draft in drafts if not draft.connective]
+    for labels, group, chances in nonexplicit_sense.given_chances(model, view, others, drafts):
+        senses, chances = nonexplicit_sense.by_sense(labels, chances)
+        yield senses, group, chances
 
 
 def set_senses(model: Model, view: View, drafts: list[Draft]) -> None:

@@ -20,7 +20,7 @@ from .syntax.view import View
 
 # What each atom means. Stored weights are valid only with the atoms that trained them, so an
 # existing atom never changes: add a new one, or raise this and keep the old code for old weights.
-FEATURE_VERSION = 1
+FEATURE_VERSION = 2
 NONE = "None"
 
 T = TypeVar("T")
@@ -30,7 +30,7 @@ class Tables(TypedDict, total=False):
     """What a model knows besides its weights. It is stored as JSON."""
 
     word_lists: dict[str, Any]  # Version 1 stored none.
-    dictionary: dict[str, list[str]]  # Each connective, with its family and usual sense if known.
+    dictionary: dict[str, list[str]]  # Each connective, with its `Traits`.
     types: list[str]
     labels: list[str]  # The dependency labels seen in training.
     has_tags: bool
@@ -47,6 +47,7 @@ class Model:
     settings: CascadeSettings
     weights: dict[str, LinearWeights] = field(default_factory=dict)
     tables: Tables = field(default_factory=Tables)
+    has_own_connectives: bool = False
     _compiled: dict[object, Any] = field(default_factory=dict, repr=False)
 
     def compiled(self, build: Callable[[Any], T], table: Any) -> T:
@@ -72,7 +73,10 @@ class Model:
 
 @dataclass
 class TrainingSet:
-    """What a stage trains on: the part of a view that is `included`, and that part's gold relations."""
+    """What a stage trains on: the gold relations of a part of a view.
+
+    Where a position is `included`, a candidate that starts there and is not gold is known to be wrong.
+    """
 
     model: Model
     view: View

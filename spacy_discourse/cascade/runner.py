@@ -1,7 +1,7 @@
 """Running the cascade, or one of its stages, on a batch of Docs."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +10,7 @@ from spacy.tokens import Doc
 from ..records import Record
 from .draft import Draft, to_records
 from .model import Model
+from .own_connectives import with_connectives
 from .storage import Bundle
 from .syntax.brackets import BracketTree
 from .syntax.reading import read_view
@@ -26,6 +27,7 @@ class Runner:
     syntax: str = "auto"
     paragraphs: str = "auto"
     tokenizer: Tokenizer | None = None
+    connectives: Mapping[str, str] | None = None  # The user's own phrases, each with its sense.
 
     def run(self, docs: Sequence[Doc], step: Step, use_trees: bool = True) -> list[list[Record]]:
         """What `step` finds in each Doc."""
@@ -47,7 +49,7 @@ class Runner:
                 groups[choose_syntax(doc, self.syntax, self.bundle.labels, use_trees)].append(number)
         for syntax, numbers in groups.items():
             tokenizer = self.tokenizer if syntax == "none" else None
-            model = self.bundle.model(syntax)
+            model = with_connectives(self.bundle.model(syntax), self.connectives or {}, self.tokenizer)
             yield numbers, model, Words([docs[n] for n in numbers], model.classes, self.paragraphs, tokenizer)
 
     def view(self, model: Model, words: Words) -> View:

@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..linear.arrays import Array
+from ..records import LIKELIEST_SENSES, Probabilities, likeliest
 from ..senses import at_level
 
 
@@ -14,6 +15,13 @@ def best_senses(labels: tuple[str, ...], chances: Array) -> tuple[Array, Array]:
     pooled = np.einsum("nl,lk->nk", chances, _same_at_level_two(labels))
     in_best = pooled >= pooled.max(axis=1, keepdims=True)
     return np.where(in_best, chances, -1).argmax(axis=1), pooled.max(axis=1)
+
+
+def likeliest_senses(senses: Sequence[str], chances: Array) -> list[Probabilities]:
+    """For each row of (n, senses) chances."""
+    best = np.argsort(-chances, axis=1, kind="stable")[:, :LIKELIEST_SENSES]
+    names, values = np.array(senses, dtype=object)[best], np.take_along_axis(chances, best, axis=1)
+    return list(map(likeliest, map(zip, names.tolist(), values.tolist())))
 
 
 @lru_cache(maxsize=64)

@@ -10,7 +10,7 @@ from ..document import Document
 from ..errors import EmptySplit, file_error
 from ..formats import read_corpus
 from ..tables import TABLE_FORMATS, render_tables
-from .corpus_arguments import add_corpus_arguments, read_chosen
+from .corpus_arguments import add_corpus_arguments, read_chosen, reading_options
 from .training_arguments import add_training_arguments, load_syntax_pipeline, read_settings
 
 
@@ -41,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     settings = read_settings(args)
     train = read_chosen(args.corpus, args)
-    dev = read_corpus(args.dev) if args.dev else _dev_split(args)
+    dev = read_corpus(args.dev, strict=args.strict, encoding=args.encoding) if args.dev else _dev_split(args)
     nlp = load_syntax_pipeline(args)
     train, dev = list(map(cleaned, train)), list(map(cleaned, dev))
     setup = Setup(train, dev, nlp, args.syntax or best_syntax(nlp), settings, args.gold_tokens)
@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> None:
 
 def _dev_split(args: argparse.Namespace) -> list[Document]:
     try:
-        return read_corpus(args.corpus, split="dev", texts=args.texts)
+        return read_corpus(args.corpus, split="dev", **reading_options(args))
     except EmptySplit:
         raise file_error(
             args.corpus, "it has no dev split: give the documents to report on with --dev"

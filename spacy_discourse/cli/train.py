@@ -15,7 +15,7 @@ from ..document import Document
 from ..errors import DiscourseError, EmptySplit, file_error
 from ..formats import read_corpus
 from . import train_neural as neural
-from .corpus_arguments import add_corpus_arguments, read_chosen
+from .corpus_arguments import add_corpus_arguments, read_chosen, reading_options
 from .training_arguments import add_training_arguments, load_syntax_pipeline, read_settings
 
 
@@ -67,7 +67,7 @@ def run(args: argparse.Namespace) -> None:
 def _held_out(args: argparse.Namespace, corpus: list[Document]) -> list[Document]:
     """The dev split's documents in the genres trained on, unless they are trained on themselves."""
     try:
-        dev = read_corpus(args.corpus, split="dev", texts=args.texts)
+        dev = read_corpus(args.corpus, split="dev", **reading_options(args))
     except EmptySplit:
         return []
     ids, genres = {d.id for d in corpus}, [d.meta.get("genre") for d in corpus]

@@ -21,6 +21,8 @@ _FEWEST_BITS, _MOST_BITS = 18, 22
 _FEWEST_STEPS = 300
 # With fewer groups than this, a feature seen once is still worth keeping.
 _SMALL_CORPUS = 1500
+# A prior has seen more text than it now learns from, so it is left slowly and drawn back to firmly.
+_PRIOR_RATE, _PRIOR_L2 = 0.5, 10.0
 
 
 @dataclass(frozen=True)
@@ -112,12 +114,13 @@ class Learner:
         bits, slots, features = self._index(Hasher(templates).keys(atoms), len(sizes))
         start = self._starting_weights(slots, len(labels))
         size = (len(start), len(labels))
-        optimizer = Averaged(*size) if self.perceptron else AdaGrad(*size, self.rate, self.damping)
+        rate, l2 = (self.rate * _PRIOR_RATE, self.l2 + _PRIOR_L2) if self.prior else (self.rate, self.l2)
+        optimizer = Averaged(*size) if self.perceptron else AdaGrad(*size, rate, self.damping)
         random = np.random.default_rng(self.seed)
         batches = _batches(features, sizes, self.batch_size, random)
         # A row's penalty is shared among the batches that use it, so an epoch applies it once.
         uses = np.bincount(np.concatenate([batch.used for batch in batches]), minlength=len(start))
-        penalty = (0.0 if self.perceptron else self.l2) / np.maximum(uses, 1).astype(np.float32)[:, None]
+        penalty = (0.0 if self.perceptron else l2) / np.maximum(uses, 1).astype(np.float32)[:, None]
         for _ in range(max(self.epochs, ceil(_FEWEST_STEPS / len(batches)))):
             for index in random.permutation(len(batches)):
                 batch = batches[index]

@@ -1,6 +1,7 @@
 """What `discourse_parser` and its stages share: their settings and weights."""
 
 from collections.abc import Iterable, Sequence
+from itertools import product
 from typing import Any
 
 from spacy.language import Language
@@ -8,6 +9,7 @@ from spacy.tokens import Doc
 
 from ..cascade.features.pair_features import BETWEEN, WITHIN
 from ..cascade.runner import Runner
+from ..cascade.stages.explicit_sense import known_senses
 from ..cascade.storage import BUNDLED, Bundle, bundled
 from ..cascade.syntax.benepar import keep_plain_trees
 from ..cascade.syntax.syntax_choice import check_syntax_option
@@ -60,19 +62,20 @@ class CascadePipe(RelationPipe):
             warn_if_other_language(self.name, self._language, bundle.language)
             self.check_types([*bundle.types, *PREDICTED_TYPES])
             self._is_checked = True
-        return Runner(bundle, self.syntax, self.paragraphs, self._tokenizer)
+        return Runner(bundle, self.syntax, self.paragraphs, self._tokenizer, self.connectives)
 
     def _known_labels(self) -> Iterable[tuple[str, str]]:
         if self._bundle is None or not self._sense_classifiers:
             return
         for syntax in self._bundle.syntaxes:
-            weights = self._bundle.model(syntax).weights
-            for name in weights.keys() & self._sense_classifiers:
-                for label in weights[name].labels:
-                    if name in EXPLICIT_SENSES:
-                        yield from (("Explicit", label), ("AltLex", label))
-                    elif ":" in label:
-                        yield label.partition(":")[::2]
+            model = self._bundle.model(syntax)
+            for name in model.weights.keys() & self._sense_classifiers:
+                if name in EXPLICIT_SENSES:
+                    yield from product(("Explicit", "AltLex"), known_senses(model))
+                else:
+                    yield from (
+                        label.partition(":")[::2] for label in model.weights[name].labels if ":" in label
+                    )
 
     def _weights_class(self) -> type[Bundle]:
         return Bundle

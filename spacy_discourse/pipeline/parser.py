@@ -10,7 +10,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..cascade.given_arguments import classify_senses
+from ..cascade.given_arguments import sense_chances
 from ..cascade.parser import find_explicit, find_relations
 from ..cascade.settings import CascadeSettings
 from ..cascade.storage import Bundle
@@ -60,8 +60,10 @@ class DiscourseParser(CascadePipe):
         needs_all = self.types is None or not _WITH_CONNECTIVE.issuperset(self.types)
         return runner.run(docs, find_relations if needs_all else find_explicit)
 
-    def classify_senses(self, docs: Sequence[Doc], given: Sequence[Sequence[Record]]) -> list[list[Record]]:
-        return classify_senses(self._runner(), docs, given)
+    def sense_chances(
+        self, docs: Sequence[Doc], given: Sequence[Sequence[Record]]
+    ) -> list[list[dict[str, float]]]:
+        return sense_chances(self._runner(), docs, given)
 
     def initialize(
         self,

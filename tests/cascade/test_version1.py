@@ -23,7 +23,9 @@ def test_stored_weights_find_the_relations_that_they_found_then(preset):
     for stored, given in ((without_parse, without_parse.text), (with_parse, with_parse.copy())):
         then, now = get_records(stored), get_records(nlp(given))
         assert len(then) >= 5
-        assert [replace(r, score=None) for r in now] == [replace(r, score=None) for r in then]
+        assert [replace(r, score=None, probabilities=None) for r in now] == [
+            replace(r, score=None) for r in then
+        ]
         assert [r.score for r in now] == pytest.approx([r.score for r in then], abs=1e-3)
 
 

@@ -15,7 +15,7 @@ def learn_arg2_openers(words: Words, gold: Sequence[Draft], entries: Mapping[str
     votes = Counter(
         hash_text(entry.split()[0])
         for entry, traits in entries.items()
-        if GAP in entry and traits[:1] == ["subordinator"]
+        if GAP in entry and entries.get(entry.partition(GAP)[0], traits)[:1] == ["subordinator"]
     )
     for draft in gold:
         if len(draft.connective) == 2:

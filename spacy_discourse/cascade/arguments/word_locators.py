@@ -7,10 +7,11 @@ import numpy as np
 from ...linear.arrays import Array, first_rows, ranges
 from ...linear.hashing import Atoms, templates
 from ...linear.viterbi import ILLEGAL, viterbi
+from ..dictionary import connective_keys
 from ..draft import Draft, Ranges
 from ..features.atoms import COUNT
 from ..model import Model, TrainingSet
-from ..stages.connective_matcher import as_spans, connective_keys
+from ..stages.connective_matcher import as_spans
 from ..syntax.view import View
 
 LABELS = ("None", "Arg1", "Arg2", "CP")

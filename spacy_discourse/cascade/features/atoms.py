@@ -4,8 +4,9 @@ import numpy as np
 
 from ...linear.arrays import Array, Buckets, find
 from ...linear.hashing import combine
+from ..dictionary import connective_keys, dictionary, phrase_keys
 from ..model import Model
-from ..stages.connective_matcher import connective_keys, dictionary, phrase_keys
+from ..own_connectives import OWN, stand_ins
 from ..syntax.view import View
 
 COUNT = Buckets(1, 2, 3, 4, 6, 9)
@@ -20,7 +21,10 @@ def connective_atoms(model: Model, view: View, spans: Array) -> dict[str, Array]
     start, end = spans[:2]
     word, tag, label = words.word, tree.tag, tree.label
     key = connective_keys(words, spans)
-    family, usual_sense = dictionary(model).traits(key)
+    family, usual_sense, signal = dictionary(model).traits(key)
+    if model.has_own_connectives:
+        key = np.where((signal == OWN) & (family == 0), stand_ins(view, spans), key)
+        family, usual_sense, _ = dictionary(model).traits(key)
     sentence, unit = view.sentences.of.take(start), view.units.of.take(start)
     sentence_start, sentence_end = (
         view.sentences.edges.take(sentence),
@@ -38,6 +42,9 @@ def connective_atoms(model: Model, view: View, spans: Array) -> dict[str, Array]
         "conn_tags": phrase_keys(tag, start, end),
         "family": family,
         "usual_sense": usual_sense,
+        "signal": signal,
+        "sort": combine(family, signal),
+        "is_phrase": end - start > 1,
         "first_tag": tag.take(start),
         "last_tag": tag.take(end - 1),
         "shape": words.shape.take(start),

@@ -21,7 +21,10 @@ FEATURES = templates("""
     order head2_kind family, order balanced1 balanced2, order cue other_half_side
     is_pair other_half_side, is_pair other_half_side order
     order head1_label head1_parent, order head2_label head2_parent, order cue same_depth, order cue governor
+    order family words_before, order family prev, order family finite1 finite2, order family subject1 subject2
+    order family whole, order cue whole, order family link, order family loose1 loose2
     # Where Arg2 starts
+    lead family, lead family prev_tag, lead family a_strength place_in_unit
     lead cue, lead place_in_unit a_strength, lead a_first, lead a_strength cue order
     lead a_label unit_label, lead a_gap family order
     # Where Arg2 ends
@@ -71,7 +74,10 @@ def candidate_atoms(model: Model, view: View, anchors: Array, candidates: Candid
     atoms = select(_anchor_atoms(model, view, anchors), candidates.owner)
     atoms |= _argument_atoms(view, candidates) | _cut_atoms(view, candidates)
     governor = view.tree.head.take(atoms["node"])
+    at_edge = np.zeros(view.units.count + 1, dtype=bool)
+    at_edge[view.sentence_units] = True
     return atoms | {
+        "whole": at_edge.take(candidates.cuts[0]) + 2 * at_edge.take(candidates.cuts[3]),
         "lead": atoms["unit"] - candidates.cuts[1],
         "governor": combine(candidates.side(governor), governor == atoms["head1"]),
         "other_half_side": candidates.side(atoms["other_half"]) + 5 * (atoms["other_half"] > atoms["node"]),

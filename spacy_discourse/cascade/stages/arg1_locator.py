@@ -12,6 +12,7 @@ from ..arguments.refining import sentences_of
 from ..draft import Draft
 from ..features.atoms import COUNT, connective_atoms, shared_stems, span_atoms, topic_words
 from ..model import Model, TrainingSet, select
+from ..own_connectives import subordinates
 from ..syntax.view import View
 from .connective_matcher import as_spans
 
@@ -39,6 +40,8 @@ MORE_FEATURES = templates("""
     distance stop1, is_own usual_sense overlap, is_own most_overlap, is_own same_subject, is_own same_head
     is_own first1 second1, is_own conn same_first, is_own head_tag1, is_own subject_kind1 own_subject_kind
     is_own head_kind1, distance first_after, is_own usual_sense first1, is_own usual_sense negation1
+    is_own family words_before, is_own family prev words_before, is_own family verb_before place_in_unit
+    is_own family words_before comma_after, distance family signal, is_own family verb_before units_after
 """)
 
 
@@ -122,6 +125,8 @@ def _candidates(model: Model, view: View, drafts: list[Draft]) -> tuple[Atoms, A
     sizes = np.minimum(own - last_true(~sentences.is_text).take(own), window)
     if model.settings.features == "full":
         sizes[spans[3] > 0] = 1  # A pair like "either … or" has both its arguments around it.
+    if model.has_own_connectives:
+        sizes[subordinates(model, view, spans)] = 1
     distance, owner = ranges(np.zeros_like(sizes), sizes)
     here = own.take(owner)
     sentence = here - distance
@@ -131,6 +136,9 @@ def _candidates(model: Model, view: View, drafts: list[Draft]) -> tuple[Atoms, A
     paragraph = words.paragraph.take(start)
     connective = connective_atoms(model, view, spans)
     connective["verb_before"] = view.grammar.finite.any_in(start.take(own), spans[0])
+    connective["comma_after"] = view.grammar.punctuation.any_in(
+        spans[1], words.last_word.take(end.take(own) - 1)
+    )
     used = (
         "first",
         "second",

@@ -10,6 +10,7 @@ from ...linear.hashing import Atoms, templates
 from ..draft import Draft
 from ..features.atoms import COUNT, bag, connective_atoms
 from ..model import NONE, Model, TrainingSet
+from ..own_connectives import OWN
 from ..syntax.view import View
 from . import connective_matcher
 from .connective_matcher import as_ranges
@@ -33,25 +34,36 @@ MORE_FEATURES = templates("""
     conn chattiness words_before, conn stop words_before, conn previous_length words_before opens_paragraph
     family chattiness, stop, conn sentence_first, conn prev_kind, conn next_kind words_before, conn last_verb
     repeated, conn unit_verb
+    # What the lexicon says, so that a rare phrase is judged as its kin are
+    sort, sort is_phrase, sort next_tag, sort prev_mark next_mark, sort prev_mark next_mark is_phrase
+    sort next_tag next2_tag, sort in_longer, sort strength, sort next_ending, sort words_before next_mark
+    sort verb_before verb_after prev_mark, sort next_verb_tag next_verb_distance subject_ahead
+    sort verb_in_run subject_ahead next_tag, sort opens opens_tag, conn prev_mark next_mark, conn next_ending
+    conn verb_in_run subject_ahead, conn verb_before verb_after, sort label next_label, conn next_label
 """)
 # AltLex is so rare that its probability seldom passes a half.
 _KEEP_FROM = {"Explicit": 0.4}
 _KEEP_OTHERS_FROM = 0.3
+_OWN_CHANCE = 0.95
 
 
 def predict(model: Model, view: View, candidates: Array) -> list[Draft]:
     if "connective" not in model.weights or not candidates.shape[1]:
         return []
     labels = model.weights["connective"].labels
-    chances = model.probabilities("connective", _atoms(model, view, candidates))
+    atoms = _atoms(model, view, candidates)
+    chances = model.probabilities("connective", atoms)
+    if (is_own := atoms["signal"] == OWN).any():
+        labels, chances = (*labels, "Explicit"), np.c_[chances * ~is_own[:, None], _OWN_CHANCE * is_own]
     margins = chances - [
         2.0 if label == NONE else _KEEP_FROM.get(label, _KEEP_OTHERS_FROM) for label in labels
     ]
     kept = np.flatnonzero(margins.max(axis=1) >= 0)
     best = margins[kept].argmax(axis=1)
     chance = chances[kept, best]
-    # Of overlapping candidates the likeliest stays.
-    order = np.argsort(-chance, kind="stable")
+    # Of overlapping candidates the longest in the lexicon stays, or else the likeliest.
+    length = candidates[1] - candidates[0] + candidates[3] - candidates[2]
+    order = np.argsort(-chance - (length * (atoms["signal"] != 0))[kept], kind="stable")
     taken: set[int] = set()
     drafts = []
     for connective, label, score in zip(
@@ -67,8 +79,8 @@ def predict(model: Model, view: View, candidates: Array) -> list[Draft]:
 def train(data: TrainingSet) -> None:
     model = data.model
     candidates = connective_matcher.predict(model, data.view.words)
-    candidates = candidates[:, data.included[candidates[0]]]
     types = {draft.connective: draft.type for draft in data.gold if draft.connective}
+    candidates = candidates[:, data.included[candidates[0]]]
     found = as_ranges(candidates)
     data.skip("connectives that the dictionary cannot match", len(types.keys() - set(found)))
     if found:
@@ -90,6 +102,7 @@ def _atoms(model: Model, view: View, candidates: Array) -> Atoms:
     words, sentences = view.words, view.sentences
     sentence, unit_end = sentences.of.take(start), view.units.edges.take(view.units.of.take(start) + 1)
     previous, own, following = sentences.edges.take([sentence - 1, sentence, sentence + 1])
+    verb, mark = view.grammar.verb, words.word * ~words.is_word
     return {
         **atoms,
         "stop": words.word.take(following - 1) * ~words.is_word.take(following - 1),
@@ -99,6 +112,13 @@ def _atoms(model: Model, view: View, candidates: Array) -> Atoms:
         "next_kind": words.kind.take(end),
         "repeated": (bag(words.word, end, end + 4, 4) == words.word.take(start)).any(axis=0),
         "unit_verb": view.grammar.verb.any_in(end, unit_end),
+        "prev_mark": np.where(atoms["words_before"] == 0, 1, mark.take(start - 1)),
+        "next_mark": mark.take(end),
+        "next_ending": words.suffix.take(end),
+        "next_label": view.tree.label.take(end),
+        "verb_before": verb.any_in(own, start),
+        "verb_after": verb.any_in(end, following),
+        "verb_in_run": view.tree.tag.take(verb.first_in(end, view.grammar.punctuation.next.take(end))),
         "unit_length": COUNT(unit_end - end),
         "left_sibling": view.tree.siblings[0].take(node),
         "right_sibling": view.tree.siblings[1].take(node),

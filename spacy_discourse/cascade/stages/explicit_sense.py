@@ -5,12 +5,14 @@ Reads connectives and arguments. Writes `senses`, and the calibrated `score`.
 
 import numpy as np
 
+from ...linear.arrays import Array
 from ...linear.hashing import Atoms, templates
 from ..confidence import calibrate
+from ..dictionary import connective_keys, dictionary
 from ..draft import Draft, longest_pieces
 from ..features.atoms import bag, connective_atoms, pairs, span_atoms, topic_words
 from ..model import Model, TrainingSet
-from ..sense_choice import best_senses
+from ..sense_choice import best_senses, likeliest_senses
 from ..syntax.view import View
 from .connective_matcher import as_spans
 
@@ -32,15 +34,26 @@ MORE_FEATURES = templates("""
 def predict(model: Model, view: View, drafts: list[Draft]) -> list[Draft]:
     targets = [draft for draft in drafts if draft.connective and not draft.senses]
     if targets and "explicit_sense" in model.weights:
-        labels = model.weights["explicit_sense"].labels
-        best, chances = best_senses(
-            labels, model.probabilities("explicit_sense", _atoms(model, view, targets))
-        )
-        for draft, label, chance in zip(targets, best.tolist(), chances.tolist(), strict=True):
-            draft.senses = (labels[label],)
+        labels, table = sense_chances(model, view, targets)
+        best, chances = best_senses(labels, table)
+        rows = zip(targets, best.tolist(), chances.tolist(), likeliest_senses(labels, table), strict=True)
+        for draft, label, chance, probabilities in rows:
+            draft.senses, draft.probabilities = (labels[label],), probabilities
             draft.weigh(chance)
         calibrate(model, view, [draft for draft in targets if draft.arg1 and draft.arg2])
     return drafts
+
+
+def sense_chances(model: Model, view: View, drafts: list[Draft]) -> tuple[tuple[str, ...], Array]:
+    """The senses, and (drafts, senses) chances. A sense that a connective cannot have gets none."""
+    keys = connective_keys(view.words, as_spans([draft.connective for draft in drafts]))
+    chances = model.probabilities("explicit_sense", _atoms(model, view, drafts))
+    return dictionary(model).limit(keys, model.weights["explicit_sense"].labels, chances)
+
+
+def known_senses(model: Model) -> list[str]:
+    weights = model.weights.get("explicit_sense")
+    return sorted({*weights.labels, *dictionary(model).senses}) if weights else []
 
 
 def train(data: TrainingSet) -> None:

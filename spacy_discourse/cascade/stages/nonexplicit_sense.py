@@ -5,6 +5,7 @@ rough arguments. It proposes adjacent sentences that nothing relates yet, and ea
 the rest of its sentence. A relation that is given with arguments but no sense gets a sense.
 """
 
+from collections.abc import Iterator
 from itertools import compress
 
 import numpy as np
@@ -14,7 +15,7 @@ from ..arguments.refining import sentences_of
 from ..draft import Draft, longest_pieces
 from ..features.pair_features import BETWEEN, WITHIN, between_atoms, features, within_atoms
 from ..model import NONE, Model, TrainingSet, select
-from ..sense_choice import best_senses
+from ..sense_choice import best_senses, likeliest_senses
 from ..syntax.view import View
 
 # The chance of some relation from which a pair is accepted. Chosen on GUM's dev split.
@@ -28,33 +29,42 @@ def predict(model: Model, view: View, drafts: list[Draft]) -> list[Draft]:
     found = []
     for name, spans in _proposals(model, view, related).items():
         if name in model.weights and spans.shape[1]:
-            rows, labels, chances = _decide(
-                model, name, _ATOMS[name](model, view, spans, related), _ACCEPT_FROM[name]
-            )
-            for (a, b, c, d), (type, sense), chance in zip(
-                spans[:, rows].T.tolist(), labels, chances, strict=True
-            ):
-                found.append(Draft(type, (sense,), (), ((a, b),), ((c, d),), chance))
+            chances = _chances(model, name, view, spans, related)
+            rows = np.flatnonzero(chances.sum(axis=1) >= _ACCEPT_FROM[name])
+            accepted = [Draft("", (), (), ((a, b),), ((c, d),)) for a, b, c, d in spans[:, rows].T.tolist()]
+            _set_senses(model.weights[name].labels, accepted, chances[rows])
+            found += accepted
     return drafts + found
 
 
 def classify(model: Model, view: View, drafts: list[Draft], related: list[Draft]) -> None:
     """Set the type and sense of relations whose arguments are given."""
+    for labels, group, chances in given_chances(model, view, drafts, related):
+        _set_senses(labels, group, chances)
+
+
+def given_chances(
+    model: Model, view: View, drafts: list[Draft], related: list[Draft]
+) -> Iterator[tuple[tuple[str, ...], list[Draft], Array]]:
+    """For each classifier: its labels, the drafts that are its business, and their chances."""
     if not drafts:
         return
     first, second = sentences_of(view, drafts)
     is_within = (first == second) & (WITHIN in model.weights) | (BETWEEN not in model.weights)
-    for name, group in (
-        (WITHIN, list(compress(drafts, is_within))),
-        (BETWEEN, list(compress(drafts, ~is_within))),
-    ):
-        if group and name in model.weights:
+    for name, is_own in ((WITHIN, is_within), (BETWEEN, ~is_within)):
+        if (group := list(compress(drafts, is_own))) and name in model.weights:
             spans = np.vstack(
                 [longest_pieces([d.arg1 for d in group]), longest_pieces([d.arg2 for d in group])]
             )
-            _, labels, chances = _decide(model, name, _ATOMS[name](model, view, spans, related), 0.0)
-            for draft, (type, sense), chance in zip(group, labels, chances, strict=False):
-                draft.type, draft.senses, draft.score = type, (sense,), chance
+            yield model.weights[name].labels, group, _chances(model, name, view, spans, related)
+
+
+def by_sense(labels: tuple[str, ...], chances: Array) -> tuple[list[str], Array]:
+    """From the chances of "type:sense" labels, those of each sense if there is a relation."""
+    own = [label.partition(":")[2] for label in labels]
+    senses = sorted(set(own) - {""})
+    pooled = np.einsum("nl,ls->ns", chances + 1e-12, np.array(own)[:, None] == np.array(senses))
+    return senses, pooled / pooled.sum(axis=1, keepdims=True)
 
 
 def train(data: TrainingSet, explicit: list[Draft]) -> None:
@@ -68,7 +78,7 @@ def train(data: TrainingSet, explicit: list[Draft]) -> None:
             labels.setdefault(place, []).extend(f"{draft.type}:{sense}" for sense in draft.senses)
     covered = 0
     for name, spans in _proposals(model, view, explicit).items():
-        spans = spans[:, data.included[spans[2]]]
+        spans = spans[:, data.included[view.words.next_word[spans[2]]]]
         right = [labels.get((name, anchor), [NONE]) for anchor in view.words.next_word[spans[2]].tolist()]
         is_related = np.array([senses != [NONE] for senses in right], dtype=bool)
         covered += is_related.sum()
@@ -82,15 +92,20 @@ def train(data: TrainingSet, explicit: list[Draft]) -> None:
     data.skip("non-explicit relations that are not among the pairs proposed", len(gold) - covered)
 
 
-def _decide(
-    model: Model, name: str, atoms: dict[str, Array], accept_from: float
-) -> tuple[Array, list[list[str]], list[float]]:
-    """The accepted rows, with the type and sense of each and their probability."""
-    labels = model.weights[name].labels
-    chances = model.probabilities(name, atoms) * [label != NONE for label in labels]
-    rows = np.flatnonzero(chances.sum(axis=1) >= accept_from)
-    best, chance = best_senses(labels, chances[rows] + [1e-12 * (label != NONE) for label in labels])
-    return rows, [labels[label].split(":", 1) for label in best.tolist()], chance.tolist()
+def _chances(model: Model, name: str, view: View, spans: Array, related: list[Draft]) -> Array:
+    """(n, labels), with 0 for None."""
+    chances = model.probabilities(name, _ATOMS[name](model, view, spans, related))
+    return chances * [label != NONE for label in model.weights[name].labels]
+
+
+def _set_senses(labels: tuple[str, ...], drafts: list[Draft], chances: Array) -> None:
+    best, chance = best_senses(labels, chances + [1e-12 * (label != NONE) for label in labels])
+    rows = zip(
+        drafts, best.tolist(), chance.tolist(), likeliest_senses(*by_sense(labels, chances)), strict=True
+    )
+    for draft, label, score, probabilities in rows:
+        draft.type, _, sense = labels[label].partition(":")
+        draft.senses, draft.score, draft.probabilities = (sense,), score, probabilities
 
 
 def _proposals(model: Model, view: View, related: list[Draft]) -> dict[str, Array]:

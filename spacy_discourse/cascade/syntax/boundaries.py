@@ -6,7 +6,7 @@ the left, except for opening quotes and brackets.
 
 import numpy as np
 
-from ...linear.arrays import Array, Buckets, last_true
+from ...linear.arrays import Array, Buckets, last_true, ranges
 from ...linear.hashing import Atoms, combine, templates
 from .grammar import Grammar
 from .spelling import Names
@@ -39,11 +39,22 @@ FEATURES = templates("""
     closes closes_tag tag opens
 """)
 
+# So that a rare connective divides a sentence as its kin do.
+LEXICON_FEATURES = templates("""
+    phrase gap, phrase after_phrase_tag, phrase phrase_verb_tag phrase_subject verb_behind
+    phrase last_tag after_phrase_tag, ended_phrase gap, run_phrase gap verb_behind, run_phrase gap tag
+""")
+
 _SIZE = Buckets(1, 2, 3, 4, 6, 9, 15)
 
 
-def boundary_atoms(words: Words, tree: HeadTree, grammar: Grammar, given: Array) -> Atoms:
-    """Atoms for the gap before each word. `given` marks the sentence starts that the parser found."""
+def boundary_atoms(
+    words: Words, tree: HeadTree, grammar: Grammar, given: Array, phrases: tuple[Array, Array, Array]
+) -> Atoms:
+    """Atoms for the gap before each word.
+
+    `given` marks the sentence starts that the parser found, and `Dictionary.listed` gives `phrases`.
+    """
     at = np.flatnonzero(words.is_word)
     last = words.last_word.take(at - 1)
     last = np.where(words.paragraph.take(last) == words.paragraph.take(at), last, 0)
@@ -55,7 +66,19 @@ def boundary_atoms(words: Words, tree: HeadTree, grammar: Grammar, given: Array)
     opens, following, closes = tree.opener.take(at), tree.opener.take(at + 1), tree.closer.take(last)
     parent, head = tree.head.take(opens), tree.head.take(at)
     starts_before = given.cumsum()
+    start, end, kind = phrases
+    phrase, ended, after_tag, verb_tag, subject = np.zeros((5, words.size), dtype=np.uint32)
+    phrase[ranges(start, end - start)[0]] = 1
+    verb = grammar.verb.first_in(end, grammar.punctuation.next.take(end))
+    phrase[start], ended[end - 1], after_tag[start] = kind, kind, tag.take(end)
+    verb_tag[start], subject[start] = tag.take(verb), grammar.subject.any_in(end, verb)
     return {
+        "phrase": phrase.take(at),
+        "ended_phrase": ended.take(last),
+        "run_phrase": phrase.take(run_start + 1),
+        "after_phrase_tag": after_tag.take(at),
+        "phrase_verb_tag": verb_tag.take(at),
+        "phrase_subject": subject.take(at),
         "gap": combine(before, punctuation.take(at - 2) * (before != 0), last == 0),
         "glued": words.glued.take(at),
         "given": (starts_before.take(at) > starts_before.take(last)) | (last == 0),

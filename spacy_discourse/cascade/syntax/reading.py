@@ -7,7 +7,9 @@ import numpy as np
 from ...linear.arrays import Array, find, softmax
 from ...linear.hashing import Atoms, hash_text
 from ...linear.weights import LinearWeights
+from ..dictionary import dictionary
 from ..model import Model
+from ..own_connectives import mend_units
 from . import boundaries, tagger
 from .benepar import read_trees
 from .brackets import BracketTree
@@ -24,17 +26,23 @@ def read_view(
     model: Model, words: Words, spare_tagger: Callable[[], LinearWeights | None] = lambda: None
 ) -> View:
     """`spare_tagger` serves Docs that have a parse but no tags."""
+    syntax = read_syntax(model, words, spare_tagger)
+    view = syntax.view(boundary_chances(model.weights.get("boundaries"), syntax.boundary_atoms()))
+    return mend_units(model, view) if model.has_own_connectives else view
+
+
+def read_syntax(
+    model: Model, words: Words, spare_tagger: Callable[[], LinearWeights | None] = lambda: None
+) -> "Syntax":
     if model.syntax == "none":
         tag = predict_tags(model.weights.get("tags"), words)
         role = model.weights.get("roles")
         label = tagger.best_labels(role, tagger.role_atoms(words, tag), words) if role else tag
-        syntax = Syntax(model, words, tag, label)
-    else:
-        tag = words.given_tag
-        if not tag[words.is_token].all():
-            tag = np.where(tag != 0, tag, predict_tags(spare_tagger(), words))
-        syntax = Syntax(model, words, tag)
-    return syntax.view(boundary_chances(model.weights.get("boundaries"), syntax.boundary_atoms()))
+        return Syntax(model, words, tag, label)
+    tag = words.given_tag
+    if not tag[words.is_token].all():
+        tag = np.where(tag != 0, tag, predict_tags(spare_tagger(), words))
+    return Syntax(model, words, tag)
 
 
 def predict_tags(weights: LinearWeights | None, words: Words) -> Array:
@@ -57,7 +65,7 @@ class Syntax:
     """A batch with its tree, before its boundaries are known."""
 
     def __init__(self, model: Model, words: Words, tag: Array, guessed_label: Array | None = None) -> None:
-        self._words = words
+        self._words, self._phrases = words, dictionary(model).listed(words)
         given = words.given_sentence_start
         self.tree: HeadTree
         if guessed_label is not None:
@@ -78,7 +86,7 @@ class Syntax:
         self._evidence = self._given & (model.syntax != "none")
 
     def boundary_atoms(self) -> Atoms:
-        return boundaries.boundary_atoms(self._words, self.tree, self._grammar, self._evidence)
+        return boundaries.boundary_atoms(self._words, self.tree, self._grammar, self._evidence, self._phrases)
 
     def view(self, word_chances: Array) -> View:
         chances = np.zeros((2, self._words.size))

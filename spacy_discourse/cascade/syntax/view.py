@@ -46,20 +46,20 @@ class View:
         unit_chance: Array,
     ) -> None:
         self.words, self.tree, self.grammar = words, tree, grammar
-        self._first_words = with_forced_starts(words, first_words)
+        self.first_words = with_forced_starts(words, first_words)
         self.sentence_chance, self.unit_chance = sentence_chance, unit_chance
-        self.sentences = Segments(words, self._first_words)
+        self.sentences = Segments(words, self.first_words)
         self._kind_totals: dict[tuple[str, ...], Array] = {}
 
     @cached_property
     def units(self) -> Segments:
-        return Segments(self.words, self._first_words | (self.unit_chance >= _UNIT_CHANCE))
+        return Segments(self.words, self.first_words | (self.unit_chance >= _UNIT_CHANCE))
 
     @cached_property
     def strength(self) -> Array:
         """At each position, in steps, how sure it is that a unit starts there."""
         steps = _STRENGTHS.searchsorted(self.unit_chance) + (self.unit_chance >= _UNIT_CHANCE)
-        return np.where(self._first_words | ~self.words.is_token, _SENTENCE_EDGE + 1, steps)
+        return np.where(self.first_words | ~self.words.is_token, _SENTENCE_EDGE + 1, steps)
 
     @cached_property
     def sentence_units(self) -> Array:

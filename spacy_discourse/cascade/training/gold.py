@@ -3,11 +3,37 @@
 import sys
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
 
 from ...document import Document
+from ...linear.arrays import Array, ranges
 from ..draft import Draft, to_drafts
 from ..settings import CascadeSettings
 from ..syntax.words import Words
+
+
+@dataclass
+class Labelled:
+    """The words of a corpus, with its relations."""
+
+    words: Words
+    corpus: Sequence[Document]
+    gold: list[Draft]
+
+    @cached_property
+    def is_decided(self) -> Array:
+        """False in `meta["undecided"]`, where the labels say nothing but for the relations that they have."""
+        words, decided = self.words, self.words.is_token.copy()
+        for number, document in enumerate(self.corpus):
+            if spans := document.meta.get("undecided"):
+                start, end = words.locate(number, *zip(*spans, strict=True))
+                decided[ranges(start, end - start)[0]] = False
+        anchors = np.array([draft.anchor for draft in self.gold], dtype=np.int64)
+        decided[anchors] = decided[words.next_word[anchors]] = True
+        return decided
 
 
 def gold_drafts(

@@ -30,13 +30,18 @@ from ..stages import (
     nonexplicit_sense,
 )
 from ..syntax.clusters import induce_clusters
+from ..syntax.reading import read_view
 from ..syntax.words import Words, plain_label
-from .gold import gold_drafts
+from .gold import Labelled, gold_drafts
 from .view_training import folds, train_view
 
 
 class Training:
-    """`docs` are the texts of `corpus` as the pipeline gives them to the parser."""
+    """`docs` are the texts of `corpus` as the pipeline gives them to the parser.
+
+    `silver` is the same for model-labelled texts. Every stage learns from those first, and then moves a
+    little way toward `corpus`, as it does from a `prior`.
+    """
 
     def __init__(
         self,
@@ -47,6 +52,7 @@ class Training:
         language: str,
         prior: Model | None = None,
         paragraphs: str = "auto",
+        silver: tuple[Sequence[Doc], Sequence[Document]] | None = None,
     ) -> None:
         self._corpus, self._prior = corpus, prior
         self.model = Model(syntax, settings, tables={"word_lists": WORD_LISTS})
@@ -59,15 +65,21 @@ class Training:
         self._gold = gold_drafts(self._words, corpus, settings, self.skipped)
         if not self._gold:
             raise DiscourseError("the training data has no gold discourse relations to learn from")
+        self._labelled, self._silver = Labelled(self._words, corpus, self._gold), None
+        if silver and silver[0]:
+            words = Words(silver[0], self.model.classes, paragraphs)
+            self._silver = Labelled(words, silver[1], gold_drafts(words, silver[1], settings, Counter()))
         self._learn_tables(language)
 
     def run(self, show_progress: bool = False) -> Model:
-        model = self.model
+        model, calibration = self.model, self.model.tables.pop("calibration", None)
         steps = 1 + 2 * (len(self._folds) + 1)
         with tqdm(
             desc=f"training {model.syntax}", total=steps, disable=None if show_progress else True
         ) as bar:
-            self._view = view = train_view(model, self._words, self._corpus, self._gold, self._prior)
+            self._view = view = train_view(model, self._labelled, self._silver, self._prior)
+            if self._silver:
+                self._learn_from_silver(self._silver)
             bar.update()
             fold_models = [replace(model, weights=dict(model.weights)) for _ in self._folds]
             self._explicit = self._cross_validate(
@@ -76,8 +88,8 @@ class Training:
             others = self._cross_validate(fold_models, self.train_nonexplicit, self._find_others, bar)
         if self._folds:
             model.tables["calibration"] = self._curves(self._explicit + others)
-        elif self._prior:
-            model.tables["calibration"] = self._prior.tables.get("calibration", {})
+        elif calibration:
+            model.tables["calibration"] = calibration
         return model
 
     def variant(self, train: Callable[[TrainingSet], None], **settings: Any) -> Model:
@@ -92,6 +104,14 @@ class Training:
         nonexplicit_sense.train(data, self._explicit)
         nonexplicit_arguments.train(data)
 
+    def _learn_from_silver(self, silver: Labelled) -> None:
+        model, view = self.model, read_view(self.model, silver.words)
+        data = TrainingSet(model, view, silver.gold, silver.is_decided, self._prior)
+        _train_explicit(data)
+        nonexplicit_sense.train(data, find_explicit(model, view))
+        nonexplicit_arguments.train(data)
+        self._prior = replace(model, weights=dict(model.weights))
+
     def _find_others(self, model: Model) -> list[Draft]:
         return [
             draft for draft in find_nonexplicit(model, self._view, self._explicit) if not draft.connective
@@ -99,14 +119,12 @@ class Training:
 
     def _learn_tables(self, language: str) -> None:
         model, words, prior = self.model, self._words, self._prior
-        entries = connective_matcher.learn_entries(words, self._gold, language)
-        types = {draft.type for draft in self._gold}
+        entries = connective_matcher.learn_entries(model, words, self._gold, language)
+        types = {draft.type for draft in self._gold + (self._silver.gold if self._silver else [])}
         labels = {plain_label(token.dep_) for doc in words.docs for token in doc} - {""}
         openers = paired.learn_arg2_openers(words, self._gold, entries)
         if prior:
             openers = sorted({*openers, *prior.tables["arg2_openers"]})
-            model.tables.pop("calibration", None)
-            entries |= prior.tables["dictionary"]
             types.update(prior.tables["types"])
             labels.update(prior.tables["labels"])
         model.tables |= {
@@ -139,10 +157,14 @@ class Training:
 
     def _training_set(self, model: Model, included: Array, skipped: Counter[str]) -> TrainingSet:
         gold = [draft for draft in self._gold if included[draft.anchor]]
-        return TrainingSet(model, self._view, gold, included, self._prior, skipped)
+        return TrainingSet(
+            model, self._view, gold, included & self._labelled.is_decided, self._prior, skipped
+        )
 
     def _curves(self, held_out: list[Draft]) -> dict[str, tuple[float, float]]:
-        held_out = sorted(held_out, key=lambda draft: self._words.doc[draft.anchor])
+        """Written examples are easier than real text, and mark only some of their relations."""
+        doc, is_real = self._words.doc, [document.meta.get("genre") != "example" for document in self._corpus]
+        held_out = sorted((d for d in held_out if is_real[doc[d.anchor]]), key=lambda d: doc[d.anchor])
         verdicts = (
             judge(document.text, document.relations, records)
             for document, records in zip(self._corpus, to_records(self._words, held_out), strict=True)

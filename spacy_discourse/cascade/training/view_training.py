@@ -18,10 +18,11 @@ from ...linear.weights import LinearWeights
 from ..draft import Draft
 from ..model import Model, select
 from ..syntax import boundaries, tagger
-from ..syntax.reading import Syntax, boundary_chances, predict_tags
+from ..syntax.reading import Syntax, boundary_chances, predict_tags, read_syntax
 from ..syntax.tree import HeadTree
 from ..syntax.view import View
 from ..syntax.words import Words, plain_label
+from .gold import Labelled
 
 FOLDS = 3
 # With fewer documents than this, a model trained on a part of them says little about the whole.
@@ -36,74 +37,80 @@ def folds(words: Words) -> list[Array]:
     ]
 
 
-def train_view(
-    model: Model, words: Words, corpus: Sequence[Document], gold: list[Draft], prior: Model | None
-) -> View:
-    trainer = _CrossValidation(model, words, prior)
+def train_view(model: Model, labelled: Labelled, silver: Labelled | None, prior: Model | None) -> View:
+    """Each classifier learns from `silver` first, where that has its labels."""
+    words, trainer = labelled.words, _CrossValidation(model, labelled.words, prior)
     if model.syntax == "none":
-        model.tables.setdefault("role_depths", _role_depths(corpus))
-        everywhere = np.arange(words.size)
-        atoms = tagger.tag_atoms(words)
-        tags = _token_labels(words, corpus, lambda document: document.tags)
-        tag = np.zeros(words.size, dtype=np.uint32)
-        for weights, rows in trainer.fit("tags", tagger.TAG_FEATURES, atoms, everywhere, tags):
-            tag[rows] = predict_tags(weights, words)[rows]
-        atoms, label = tagger.role_atoms(words, tag), tag.copy()
-        roles = _token_labels(
-            words, corpus, lambda document: document.deps and [*map(plain_label, document.deps)]
-        )
-        for weights, rows in trainer.fit("roles", tagger.ROLE_FEATURES, atoms, everywhere, roles):
-            label[rows] = (tagger.best_labels(weights, atoms, words) if weights else tag)[rows]
-        syntax = Syntax(model, words, tag, label)
+        syntax = _train_taggers(model, trainer, labelled, silver)
     else:
         syntax = Syntax(
             model, words, np.where(words.given_tag != 0, words.given_tag, predict_tags(None, words))
         )
+    features = boundaries.FEATURES + boundaries.LEXICON_FEATURES * (model.settings.features == "full")
+    if silver:
+        atoms = read_syntax(model, silver.words).boundary_atoms()
+        trainer.prepare("boundaries", features, atoms, _boundary_labels(silver))
     atoms, at = syntax.boundary_atoms(), np.flatnonzero(words.is_word)
     chances = np.zeros((2, len(at)))
-    labels = _boundary_labels(words, corpus, gold)[at].tolist()
-    for weights, rows in trainer.fit("boundaries", boundaries.FEATURES, atoms, at, labels):
+    for weights, rows in trainer.fit("boundaries", features, atoms, at, _boundary_labels(labelled)):
         chances[:, rows] = boundary_chances(weights, select(atoms, rows))
     return syntax.view(chances)
 
 
+def _train_taggers(
+    model: Model, trainer: "_CrossValidation", labelled: Labelled, silver: Labelled | None
+) -> Syntax:
+    words, corpus = labelled.words, labelled.corpus
+    model.tables.setdefault("role_depths", _role_depths(corpus))
+    if silver:
+        tags = _token_labels(silver.words, silver.corpus, lambda document: document.tags)
+        trainer.prepare("tags", tagger.TAG_FEATURES, tagger.tag_atoms(silver.words), tags)
+    everywhere, tag = np.arange(words.size), np.zeros(words.size, dtype=np.uint32)
+    tags = _token_labels(words, corpus, lambda document: document.tags)
+    for weights, rows in trainer.fit("tags", tagger.TAG_FEATURES, tagger.tag_atoms(words), everywhere, tags):
+        tag[rows] = predict_tags(weights, words)[rows]
+    atoms, label = tagger.role_atoms(words, tag), tag.copy()
+    roles = _token_labels(words, corpus, lambda d: d.deps and [*map(plain_label, d.deps)])
+    for weights, rows in trainer.fit("roles", tagger.ROLE_FEATURES, atoms, everywhere, roles):
+        label[rows] = (tagger.best_labels(weights, atoms, words) if weights else tag)[rows]
+    return Syntax(model, words, tag, label)
+
+
 class _CrossValidation:
     def __init__(self, model: Model, words: Words, prior: Model | None) -> None:
-        self._model, self._folds, self._prior = model, folds(words), prior
+        self._model, self._folds = model, folds(words)
+        self._priors = dict(prior.weights) if prior else {}
+
+    def prepare(self, name: str, templates: tuple[str, ...], atoms: Atoms, labels: Sequence[str]) -> None:
+        """Learn the weights that `fit` starts from."""
+        if weights := self._train(name, templates, atoms, labels, np.ones(len(labels), dtype=bool)):
+            self._priors[name] = weights
 
     def fit(
         self, name: str, templates: tuple[str, ...], atoms: Atoms, positions: Array, labels: Sequence[str]
     ) -> Iterator[tuple[LinearWeights | None, Array]]:
         """Add weights to the model. Yield weights that have not seen some rows, with those rows."""
-        prior = self._prior.weights.get(name) if self._prior else None
-        learner = Learner(
-            epochs=3,
-            batch_size=128,
-            rate=0.2,
-            l2=0.3,
-            prune=0.05,
-            seed=self._model.settings.seed,
-            prior=prior,
-        )
-        is_labelled = np.array([bool(label) for label in labels], dtype=bool)
-
-        def train(rows: Array) -> LinearWeights | None:
-            return (
-                learner.classifier(templates, select(atoms, rows), [(labels[row],) for row in rows])
-                if len(rows)
-                else prior
-            )
-
-        weights = train(np.flatnonzero(is_labelled))
+        weights = self._train(name, templates, atoms, labels, np.ones(len(labels), dtype=bool))
         if weights:
             self._model.weights[name] = weights
         if not self._folds:
             yield weights, np.arange(len(labels))
-        for held_out in self._folds:
-            yield (
-                train(np.flatnonzero(is_labelled & ~held_out[positions])) or weights,
-                np.flatnonzero(held_out[positions]),
-            )
+        for fold in self._folds:
+            held_out = fold[positions]
+            yield self._train(name, templates, atoms, labels, ~held_out) or weights, np.flatnonzero(held_out)
+
+    def _train(
+        self, name: str, templates: tuple[str, ...], atoms: Atoms, labels: Sequence[str], included: Array
+    ) -> LinearWeights | None:
+        prior, rows = (
+            self._priors.get(name),
+            [row for row in np.flatnonzero(included).tolist() if labels[row]],
+        )
+        if not rows:
+            return prior
+        seed = self._model.settings.seed
+        learner = Learner(epochs=3, batch_size=128, rate=0.2, l2=0.3, prune=0.05, seed=seed, prior=prior)
+        return learner.classifier(templates, select(atoms, np.array(rows)), [(labels[row],) for row in rows])
 
 
 def _token_labels(
@@ -120,8 +127,10 @@ def _token_labels(
     return labels
 
 
-def _boundary_labels(words: Words, corpus: Sequence[Document], gold: list[Draft]) -> Array:
-    """A corpus without clause units shows them by the edges of its arguments."""
+def _boundary_labels(labelled: Labelled) -> list[str]:
+    """For each word; empty if unknown. A corpus without clause units shows them by its arguments' edges."""
+    words, corpus = labelled.words, labelled.corpus
+    is_known = labelled.is_decided | np.array([bool(document.unit_starts) for document in corpus])[words.doc]
     sentence, unit = np.zeros((2, words.size), dtype=bool)
     guessed = boundaries.punctuated_sentences(words)
     for number, document in enumerate(corpus):
@@ -135,12 +144,16 @@ def _boundary_labels(words: Words, corpus: Sequence[Document], gold: list[Draft]
             unit[
                 words.locate(number, document.unit_starts, document.unit_starts)[0].clip(max=words.size - 1)
             ] = True
-    for draft in gold:
+    for draft in labelled.gold:
+        is_known[[words.next_word[end] for _, end in draft.connective]] = True
         if not corpus[words.doc[draft.anchor]].unit_starts:
             unit[_argument_edges(words, draft)] = True
     sentence = boundaries.word_starts(words, sentence | words.paragraph_start)
     unit = boundaries.word_starts(words, unit)
-    return np.where(sentence, boundaries.SENTENCE, np.where(unit, boundaries.UNIT, boundaries.INSIDE))
+    labels = np.select(
+        [sentence, unit, is_known], [boundaries.SENTENCE, boundaries.UNIT, boundaries.INSIDE], ""
+    )
+    return labels[words.is_word].tolist()
 
 
 def _argument_edges(words: Words, draft: Draft) -> list[int]:
@@ -151,6 +164,9 @@ def _argument_edges(words: Words, draft: Draft) -> list[int]:
     for value, part in ((1, draft.arg1), (2, draft.arg2 + draft.connective[:1])):
         for first, stop in part:
             role[first - start : stop - start] = value
+    # An unmarked "and" opens the unit that follows it.
+    is_conjunction = (role == 0) & (words.kind[start:end] == words.classes.kinds["coordinator"])
+    role = np.where(is_conjunction, np.roll(role, -1), role)
     at = np.flatnonzero(words.is_word[start:end])
     return [*(start + at[np.diff(role[at], prepend=-1) != 0]).tolist(), end]
 

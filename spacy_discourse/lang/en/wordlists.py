@@ -49,3 +49,11 @@ WORD_LISTS = {
     "subject_labels": "nsubj nsubjpass csubj expl sb NP<S NP<SQ NP<SINV",
     "sentence_ends": ". ! ? … ... 。 ！ ？ । ؟",
 }
+# Common connectives, which stand in for a user's own of each kind.
+STAND_INS = {
+    "adverbial": "however",
+    "opener": "so",
+    "subordinator": "while",
+    "preposition": "by",
+    "pair": "if … then",
+}

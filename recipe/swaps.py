@@ -1,0 +1,112 @@
+"""Examples for rare connectives: sentences whose connective is swapped for one of its family and sense."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from random import Random
+
+from spacy_discourse import Document, Record
+from spacy_discourse.lang import lexicon
+from spacy_discourse.records import Offsets, part_text
+
+LEXICON = lexicon.load("en")
+_LONGEST_HOST = 400
+_LEAST_SCORE = 0.5
+# The chance of a phrase's usual sense, where it has several.
+_USUAL = 0.6
+# These need a clause of a special form, so they have written examples only.
+_UNLIKE_THEIR_KIN = re.compile(
+    r"no matter|regardless of|irrespective of|except|whether.*|whatever|wherever|depending on|albeit|nor|&"
+    r"|.*like|such as|where|but (also|rather|instead)|though|else|as well|to boot|in|with|on|from|for|as"
+)
+_NO_SUBJECT = re.compile(r"(not )?(\w+(ing|ed|ly)|to)\b")
+_RELATIVE = re.compile(r"\b(which|whereupon|meaning|resulting)\b")
+
+
+def swapped(documents: Sequence[Document], each: int = 6, seed: int = 0) -> list[Document]:
+    """`each` examples for every phrase of the lexicon, made from the sentences of the documents."""
+    random, hosts = Random(seed), defaultdict(list)
+    for document in documents:
+        for host in _hosts(document):
+            hosts[_slot(host), host.relations[0].sense].append(host)
+    examples = []
+    for phrase, entry in LEXICON.items():
+        pools = {sense: [h for slot in _slots(phrase) for h in hosts[slot, sense]] for sense in entry.senses}
+        senses = [sense for sense, pool in pools.items() if pool]
+        for number in range(each if senses else 0):
+            sense = senses[0] if random.random() < _USUAL else random.choice(senses)
+            examples.append(_swap(random.choice(pools[sense]), phrase, f"swap_{phrase}_{number}", random))
+    return examples
+
+
+def _hosts(document: Document) -> Iterator[Document]:
+    """The sentences of each relation whose connective can be swapped."""
+    text, tokens = document.text, document.tokens
+    starts = [tokens[index][0] for index in document.sentence_starts or ()] if tokens else []
+    edges = [0, *starts, len(text)]
+    for record in document.relations:
+        entry = LEXICON.get(lexicon.normal_phrase(part_text(text, record.connective)))
+        is_sure = record.score is None or record.score >= _LEAST_SCORE
+        if (
+            entry
+            and is_sure
+            and len(record.connective) == 1
+            and record.arg1
+            and record.arg2
+            and record.senses
+        ):
+            pieces = sorted(record.arg1 + record.arg2 + record.connective)
+            start, end = (
+                edges[bisect_right(edges, pieces[0][0]) - 1],
+                edges[bisect_left(edges, pieces[-1][1])],
+            )
+            if end - start <= _LONGEST_HOST:
+                host = Record(record.type, record.senses[:1], record.connective, record.arg1, record.arg2)
+                yield Document(document.id, text[start:end].rstrip(), [_moved(host, 0, -start)])
+
+
+def _slot(host: Document) -> str | None:
+    """The family that the connective has here, with its place where that matters."""
+    [(start, end)] = host.relations[0].connective
+    before, phrase, after = host.text[:start].rstrip(), host.text[start:end], host.text[end:].lstrip()
+    phrase, is_first = lexicon.normal_phrase(phrase), before[-1:] in ("", ".", "?", "!")
+    families = LEXICON[phrase].families
+    if len(families) > 1 or _UNLIKE_THEIR_KIN.fullmatch(phrase) or (phrase == "and" and before[-1:] != ","):
+        return None
+    if families[0] == "subordinator" and (_NO_SUBJECT.match(after) or len(after.split()) < 3):
+        return "preposition" if re.match(r"\w+ing (the|an?|his|her|their|it|them)\b", after) else None
+    if families[0] == "adverbial":
+        is_set_off = is_first or before.endswith(";") or (before.endswith(",") and after.startswith(","))
+        return "adverbial" if is_set_off else "adverb"
+    return f"{families[0]} {is_first}" if families[0] in ("opener", "causative") else families[0]
+
+
+def _slots(phrase: str) -> list[str]:
+    families = LEXICON[phrase].families
+    if _UNLIKE_THEIR_KIN.fullmatch(phrase):
+        return []
+    slots = [f"{f} {not _RELATIVE.search(phrase)}" if f in ("opener", "causative") else f for f in families]
+    return slots + ["adverb"] * ("adverbial" in families and phrase.isalpha() and phrase.endswith("ly"))
+
+
+def _swap(host: Document, phrase: str, id: str, random: Random) -> Document:
+    [record] = host.relations
+    [(start, end)] = record.connective
+    words = phrase[0].upper() + phrase[1:] if host.text[start].isupper() else phrase
+    needs_comma = _slot(host) == "adverbial" and host.text[end : end + 1] == " " and random.random() < 0.7
+    text = host.text[:start] + words + "," * needs_comma + host.text[end:]
+    stop = start + len(words)
+    record = _moved(record, end, len(text) - len(host.text))
+    record = replace(record, type=LEXICON[phrase].type, connective=((start, stop),))
+    return Document(id, text, [record], {"genre": "example", "undecided": [[0, start], [stop, len(text)]]})
+
+
+def _moved(record: Record, first: int, by: int) -> Record:
+    """With the pieces from character `first` on moved."""
+
+    def move(offsets: Offsets) -> Offsets:
+        return tuple((start + by * (start >= first), end + by * (end > first)) for start, end in offsets)
+
+    return record.mapped(move)
