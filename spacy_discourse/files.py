@@ -168,7 +168,7 @@ def is_same_file(one: Path | IO[Any], other: Path | IO[Any]) -> bool:
 def file_ids(paths: Sequence[Path]) -> list[str]:
     """Each file's stem; where stems collide, the shortest path that tells them apart."""
     parts = [path.absolute().parts for path in paths]
-    ids = [path.stem for path in paths]
+    ids = [(path.with_suffix("") if path.suffix.lower() == ".gz" else path).stem for path in paths]
     for depth in range(1, max(map(len, parts), default=0) + 1):
         counts = Counter(ids)
         if len(counts) == len(ids):

@@ -9,15 +9,11 @@ from pathlib import Path
 
 from ..document import Document
 from ..errors import DiscourseError, file_error
-from ..files import file_ids, read_stream, regular_file, repair, stream_lines
-from .rows import Fields, csv_rows, json_rows, to_documents
+from ..files import file_ids, regular_file, repair
+from .reading import STANDARD_INPUT, InputOptions, read_documents
 
 STDIN = "-"
-INPUT_FORMATS = ("text", "jsonl", "csv")
-# The characters of a text file, and of a row. A file of rows may have any size.
-DOCUMENT_LIMIT = 100_000_000
 
-_SUFFIXES = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".tsv": "csv"}
 _SYSTEM_FILES = {"Thumbs.db", "desktop.ini", "__MACOSX"}
 
 Report = Callable[[DiscourseError], None]
@@ -31,7 +27,7 @@ class Source:
     path: Path | None
 
     def __str__(self) -> str:
-        return "standard input" if self.path is None else repair(str(self.path))
+        return STANDARD_INPUT if self.path is None else repair(str(self.path))
 
 
 def find_sources(names: Sequence[str], report: Report, is_output: Callable[[Path], bool]) -> list[Source]:
@@ -61,7 +57,7 @@ def _walk(
         report(file_error(folder, error.strerror or str(error)))
         return
     for child in children:
-        if child.name.startswith(".") or child.name in _SYSTEM_FILES or is_output(child):
+        if child.name.startswith((".", "~$")) or child.name in _SYSTEM_FILES or is_output(child):
             continue
         if os.path.isdir(child):
             yield from _walk(child, report, is_output, (*above, folder.resolve()))
@@ -72,19 +68,10 @@ def _walk(
 class DocumentStream:
     """The Documents of some sources. What cannot be read is reported and passed over."""
 
-    def __init__(
-        self,
-        sources: Sequence[Source],
-        format: str | None,
-        fields: Fields,
-        report: Report,
-        encoding: str | None = None,
-    ) -> None:
+    def __init__(self, sources: Sequence[Source], options: InputOptions, report: Report) -> None:
         self._sources = sources
-        self._format = format
-        self._fields = fields
+        self._options = options
         self._report = report
-        self._encoding = encoding
         statuses = (regular_file(source.path or sys.stdin) for source in sources)
         self._sizes = [None if status is None else status.st_size for status in statuses]
         self._total_bytes = sum(size or 0 for size in self._sizes)
@@ -97,7 +84,10 @@ class DocumentStream:
             try:
                 with _open(source) as stream:
                     self._has_pipe |= size is None
-                    for document in self._documents(source, stream):
+                    for document in read_documents(stream, str(source), source.id, self._options):
+                        if isinstance(document, DiscourseError):
+                            self._report(document)
+                            continue
                         self._bytes_read = start + (stream.tell() if size else 0)
                         self._characters_read += len(document.text)
                         yield document
@@ -112,29 +102,6 @@ class DocumentStream:
         if self._has_pipe or not self._bytes_read:
             return None
         return self._characters_read * self._total_bytes // self._bytes_read
-
-    def _documents(self, source: Source, stream: io.BufferedReader) -> Iterator[Document]:
-        format = self._format or self._guess_format(source, stream)
-        if format == "text":
-            yield Document(source.id, read_stream(stream, str(source), self._encoding, DOCUMENT_LIMIT))
-            return
-        lines = stream_lines(stream, str(source), self._encoding, DOCUMENT_LIMIT)
-        if format == "jsonl":
-            rows = json_rows(lines)
-        else:
-            rows = csv_rows(lines, self._fields, str(source), DOCUMENT_LIMIT)
-        for item in to_documents(rows, self._fields, str(source), source.id):
-            if isinstance(item, DiscourseError):
-                self._report(item)
-            else:
-                yield item
-
-    def _guess_format(self, source: Source, stream: io.BufferedReader) -> str:
-        if source.path is not None and source.path.suffix:
-            return _SUFFIXES.get(source.path.suffix.lower(), "text")
-        if stream.peek(16).removeprefix(b"\xef\xbb\xbf").lstrip().startswith((b'{"', b'[{"')):
-            return "jsonl"
-        return "csv" if source.path is None and self._fields != Fields() else "text"
 
 
 def with_unique_ids(documents: Iterator[Document], report: Report) -> Iterator[Document]:

@@ -8,6 +8,7 @@ from ..document import Document
 from ..records import Offsets, in_text_order
 from ..text import CleanText
 from .pieces import Piece
+from .prose import MarkedUp, around
 
 
 def join(document: Document, cleaned: CleanText, parses: Sequence[tuple[Piece, Document]]) -> Document:
@@ -18,6 +19,8 @@ def join(document: Document, cleaned: CleanText, parses: Sequence[tuple[Piece, D
         for record in parse.relations
         if piece.start <= piece.offset + record.position()[0] < piece.end
     ]
+    if isinstance(document, MarkedUp) and (gaps := document.left_out()):
+        relations = [record.mapped(partial(around, gaps)) for record in relations]
     whole = Document(document.id, document.text, in_text_order(relations), document.meta)
     for piece, parse in parses:
         if parse.tokens is not None:

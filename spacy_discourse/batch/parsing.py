@@ -14,6 +14,7 @@ from ..relation import get_records
 from ..text import CleanText, clean
 from .joining import join
 from .pieces import Piece, cut
+from .prose import MarkedUp, without_long_runs
 from .streams import map_groups
 
 Outcome = Document | DiscourseError
@@ -35,7 +36,9 @@ def parse_documents(
 
     def prepared() -> Iterator[tuple[tuple[Document, CleanText, list[Piece]], list[Piece]]]:
         for document in documents:
-            cleaned, pieces = _prepare(document.text, paragraphs)
+            cleaned, pieces = _prepare(
+                document.prose if isinstance(document, MarkedUp) else document.text, paragraphs
+            )
             yield (document, cleaned, pieces), pieces
 
     for (document, cleaned, pieces), outcomes in map_groups(prepared(), parse_pieces):
@@ -63,7 +66,7 @@ def one_line(error: BaseException) -> str:
 
 
 def _prepare(text: str, paragraphs: str) -> tuple[CleanText, list[Piece]]:
-    cleaned = clean(repair(text), paragraphs)
+    cleaned = clean(without_long_runs(repair(text)), paragraphs)
     return cleaned, cut(cleaned.text)
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,6 +13,7 @@ from typing import Any
 from ..document import Document
 from ..errors import DiscourseError, file_error
 from ..files import DAMAGED, is_damaged, repair
+from .quoting import records
 
 DELIMITERS = "\t,;|"
 # A CSV file's header is among its first lines, and a field that so many rows lack is misnamed.
@@ -119,20 +121,26 @@ def _json_objects(lines: list[tuple[int, str]], is_whole_file: bool) -> Iterator
 
 
 def _load_json(text: str) -> Any:
-    value = json.loads(text, strict=False, parse_constant=lambda _: None)
+    value = json.loads(text, strict=False, parse_constant=lambda _: None, parse_float=_number)
     if "\\ud" in text or "\\uD" in text:  # Perhaps half of an emoji, as truncated posts have.
         return json.loads(repair(json.dumps(value, ensure_ascii=False)))
     return value
 
 
-def csv_rows(lines: Iterator[str], fields: Fields, source: str, longest: int) -> Iterator[Row]:
+def _number(digits: str) -> float | str:
+    """One that is too large for a float stays text, since JSON cannot write infinity."""
+    return value if math.isfinite(value := float(digits)) else digits
+
+
+def csv_rows(lines: Iterator[str], fields: Fields, quoting: str, source: str, longest: int) -> Iterator[Row]:
     """The rows under the header, which is the first line that names the text field."""
     csv.field_size_limit(max(csv.field_size_limit(), longest))
     head = list(islice(lines, HEADER_LINES))
     if not "".join(head).strip():
         return
     header_line, delimiter, names = _find_header(head, fields, source)
-    for line, cells in _records(chain(head[header_line:], lines), delimiter, len(names), header_line):
+    body = chain(head[header_line:], lines)
+    for line, cells in records(body, delimiter, len(names), header_line, quoting, source):
         if isinstance(cells, str):
             yield line, cells
         elif any(cell.strip() for cell in cells) and [cell.strip() for cell in cells] != names:
@@ -160,34 +168,6 @@ def _find_header(head: Sequence[str], fields: Fields, source: str) -> tuple[int,
 
 def _split(line: str, delimiter: str) -> list[str]:
     return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-
-
-def _records(
-    lines: Iterable[str], delimiter: str, width: int, line: int
-) -> Iterator[tuple[int, list[str] | str]]:
-    """Each record's first line number with its cells, or with why they cannot be read."""
-    taken: list[str] = []
-
-    def take() -> Iterator[str]:
-        for text in lines:
-            taken.append(text)
-            yield text
-
-    reader = csv.reader(take(), delimiter=delimiter, skipinitialspace=True, strict=True)
-    while True:
-        line += len(taken)
-        taken.clear()
-        try:
-            yield line + 1, next(reader)
-        except StopIteration:
-            return
-        except csv.Error as error:
-            literal = [text.rstrip("\r\n").split("\t") for text in taken]
-            # Tab-separated files are often written with no quoting at all.
-            if delimiter == "\t" and all(len(cells) == width or cells == [""] for cells in literal):
-                yield from enumerate(literal, line + 1)
-            else:
-                yield line + 1, f"the quoting is broken from here to line {line + len(taken)} ({error})"
 
 
 def _name_cells(names: Sequence[str], cells: Sequence[str]) -> dict[str, Any] | str:

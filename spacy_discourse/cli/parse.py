@@ -7,8 +7,10 @@ from contextlib import AbstractContextManager
 from itertools import chain
 
 from ..batch import pools
-from ..batch.inputs import INPUT_FORMATS, DocumentStream, find_sources, with_unique_ids
+from ..batch.inputs import DocumentStream, find_sources, with_unique_ids
 from ..batch.output import Output
+from ..batch.quoting import QUOTINGS
+from ..batch.reading import INPUT_FORMATS, InputOptions
 from ..batch.rows import Fields
 from ..batch.run import Failures, Run, progress_bar
 from ..batch.settings import settings_of
@@ -38,6 +40,7 @@ def _add_input_arguments(add: AddArgument) -> None:
     add_encoding_argument(add)
     add("--text-field", default=Fields.text, metavar="NAME", help="the text in JSONL or CSV (default: text)")
     add("--id-field", metavar="NAME", help="the id in JSONL or CSV (default: id, if there is one)")
+    add("--quoting", choices=QUOTINGS, default="auto", help="whether quotes enclose cells or are only text")
     add(
         "--paragraphs",
         choices=PARAGRAPH_MODES,
@@ -70,9 +73,10 @@ def run(args: argparse.Namespace) -> int:
     failures = Failures()
     sources = find_sources(args.paths, failures, output.is_own)
     output.protect(args.paths, sources)
-    stream = DocumentStream(
-        sources, args.input_format, Fields(args.text_field, args.id_field), failures, args.encoding
+    options = InputOptions(
+        args.input_format, args.encoding, Fields(args.text_field, args.id_field), args.quoting
     )
+    stream = DocumentStream(sources, options, failures)
     documents = with_unique_ids(iter(stream), failures) if output.writer.needs_unique_ids else iter(stream)
     first = next(documents, None)  # Bad input is refused before anything slow starts.
     if first is None:

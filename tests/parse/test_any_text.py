@@ -140,12 +140,22 @@ def test_any_case_and_layout_gives_sound_spans(nlp, text):
     check_spans(text, parse_text(nlp, text))
 
 
-@pytest.mark.parametrize("words", ["and ", "we left because it rained ", "x"])
+@pytest.mark.parametrize("words", ["and ", "we left because it rained ", "我们走了下雨"])
 def test_an_endless_sentence_is_parsed_in_pieces(nlp, words, monkeypatch):
     monkeypatch.setattr(parsing, "cut", lambda text: cut(text, size=1500, context=200))
     monkeypatch.setattr(nlp, "max_length", 2000)
     text = words * (5000 // len(words))
     check_spans(text, parse_text(nlp, text))
+
+
+@pytest.mark.parametrize("unit", ["=", "!", "_", "😀", "👍🏽", "(*", "'s", '"key":7,'])
+def test_the_tokenizer_sees_only_the_ends_of_a_long_run(frozen, unit):
+    nlp = load_pipeline("blank:en", model=frozen())
+    lengths, tokenizer = [], nlp.tokenizer
+    nlp.tokenizer = lambda text: lengths.append(len(text)) or tokenizer(text)
+    text = f"Look {unit * 1000}\n\nThe match was called off because the pitch was flooded."
+    assert "because" in [part_text(text, record.connective) for record in parse_text(nlp, text)]
+    assert max(lengths) < 100
 
 
 def test_a_book_has_offsets_into_the_whole(parse, write):

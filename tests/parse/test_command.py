@@ -12,7 +12,7 @@ import pytest
 import spacy
 from spacy.language import Language
 
-from spacy_discourse.batch import inputs, worker
+from spacy_discourse.batch import reading, worker
 from spacy_discourse.batch.connectives import read_connectives
 from spacy_discourse.cli import main
 from spacy_discourse.formats import read_corpus
@@ -91,7 +91,7 @@ def test_a_file_name_that_is_not_utf8_is_still_an_id(parse, write):
 
 
 def test_bad_files_are_reported_and_the_rest_is_finished(parse, write, monkeypatch):
-    monkeypatch.setattr(inputs, "DOCUMENT_LIMIT", 10**6)
+    monkeypatch.setattr(reading, "DOCUMENT_LIMIT", 10**6)
     bad = [write("scan.pdf", b"%PDF-1.4"), "missing.txt", write("huge.txt", "a" * (10**6 + 1))]
     result = parse(write("a.txt", TEXT), *bad, write("z.txt", TEXT))
     assert (result.status, result.ids) == (1, ["a", "z"])

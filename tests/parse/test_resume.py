@@ -94,6 +94,48 @@ def test_a_run_that_is_stopped_midway_resumes(parse, write, reviews, shards, fro
     assert shards("out") == parse("in.jsonl").out
 
 
+STUCK = """
+import pathlib, sys, time
+from spacy.language import Language
+from spacy_discourse.cli import main
+
+@Language.component("stuck")
+def stuck(doc):
+    if "glue" in doc.text:
+        pathlib.Path("stuck").touch()
+        time.sleep(3000)
+    return doc
+
+if __name__ == "__main__":
+    import spacy
+    nlp = spacy.blank("en")
+    nlp.add_pipe("stuck")
+    nlp.to_disk("pipeline")
+    sys.exit(main(sys.argv[1:]))
+"""
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_ends_a_busy_worker_and_leaves_no_partial_output(parse, write, reviews, frozen, stop):
+    write("in.jsonl", reviews(200) + '{"text": "It is glue."}')
+    options = ["--pipeline", "pipeline", "--model", frozen(), "--n-process", "2", "-o", "out.jsonl"]
+    with subprocess.Popen(
+        [sys.executable, write("run.py", STUCK), "parse", "in.jsonl", *options],
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        try:
+            wait_for(lambda: Path("stuck").exists() and list(Path().glob("*.partial")))
+            process.send_signal(stop)
+            _, err = process.communicate(timeout=300)  # The workers share the pipe.
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+    assert process.returncode == 128 + stop and b"Traceback" not in err
+    assert not list(Path().glob("*out*"))
+
+
 @pytest.mark.parametrize("format", ["jsonl", "conll16"])
 def test_a_run_that_fills_the_disk_resumes(parse, write, reviews, format):
     long = json.dumps({"id": "long", "text": "We left because it rained. " * 300})

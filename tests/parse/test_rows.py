@@ -1,10 +1,12 @@
 """JSONL and CSV input, read without parsing."""
 
 import json
+import re
 
 import pytest
 
 from spacy_discourse.batch.inputs import DocumentStream, find_sources
+from spacy_discourse.batch.reading import InputOptions
 from spacy_discourse.batch.rows import Fields
 
 
@@ -12,10 +14,12 @@ from spacy_discourse.batch.rows import Fields
 def read(tmp_path, write, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
-    def read(name, content, **fields):
+    def read(name, content, quoting="auto", **fields):
         errors = []
         sources = find_sources([write(name, content)], errors.append, lambda path: False)
-        documents = list(DocumentStream(sources, None, Fields(**fields), errors.append))
+        documents = list(
+            DocumentStream(sources, InputOptions(fields=Fields(**fields), quoting=quoting), errors.append)
+        )
         return [(d.id, d.text, d.meta) for d in documents], [str(error) for error in errors]
 
     return read
@@ -123,3 +127,33 @@ def test_two_columns_of_one_name_are_refused(read):
 def test_a_broken_json_array_is_one_error_at_its_line(read):
     documents, (error,) = read("f.json", '[\n\n{"text": "One."},\n{"text" "Two."}\n]')
     assert not documents and error.startswith("f.json, line 4: this is not valid JSON")
+
+
+def test_a_number_too_large_for_a_float_stays_text(read):
+    documents, _ = read("f.jsonl", '{"text": "Hi.", "x": [-1e999, 1.5, Infinity]}')
+    assert documents == [("f-1", "Hi.", {"x": ["-1e999", 1.5, None]})]
+
+
+STRAY = 'id\ttext\na\t"Cold.\nb\tWet.\nc\tDry."\nd\tHot.\n'
+SPANNED = "Cold.\nb\tWet.\nc\tDry."
+
+
+@pytest.mark.parametrize(
+    ("content", "quoting", "texts", "warning"),
+    [
+        (STRAY, "auto", ['"Cold.', "Wet.", 'Dry."', "Hot."], "line 2: .* read as rows"),
+        (STRAY, "none", ['"Cold.', "Wet.", 'Dry."', "Hot."], None),
+        (STRAY, "csv", [SPANNED, "Hot."], None),
+        (STRAY.replace("\na", '\nz\t"A ""no""."\na'), "auto", ['A "no".', SPANNED, "Hot."], "as one row"),
+        ('text\n"Cold.\nWet."\n', "auto", ["Cold.\nWet."], "as one row"),
+        ('id\ttext\na\t"Cold.\nWet."\nb\t"Dry."\n', "auto", ["Cold.\nWet.", "Dry."], None),
+        ('id\ttext\na\t"No," I said.\nb\t"Yes."\n', "auto", ['"No," I said.', '"Yes."'], None),
+        ('text\tby\n"Cold.\tAl"\n', "auto", ['"Cold.'], None),
+    ],
+)
+def test_quotes_in_a_tab_separated_file_swallow_no_row_in_silence(
+    read, recwarn, content, quoting, texts, warning
+):
+    documents, errors = read("f.tsv", content, quoting)
+    assert ([text for _, text, _ in documents], errors) == (texts, [])
+    assert [bool(re.search(warning, str(w.message))) for w in recwarn] == ([True] if warning else [])
