@@ -4,6 +4,7 @@ import re
 from array import array
 from bisect import bisect
 from io import BufferedReader
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -23,13 +24,10 @@ _COLUMNS = re.compile(r"#\s*global\.columns\s*=(.*)")
 
 def read_conll(file: BufferedReader, path: Path, encoding: str | None) -> Treebank:
     rows = _Rows(path)
-    block = []
-    for line in stream_lines(file, path, encoding):
-        block.append(line)
-        if len(block) >= _BLOCK_LINES and line.endswith("\n"):
-            rows.add("".join(block))
-            block.clear()
-    rows.add("".join(block))
+    lines = stream_lines(file, path, encoding)
+    while block := "".join(islice(lines, _BLOCK_LINES)):
+        # Doubly converted files end a line with CR CR LF, which must stay in one block.
+        rows.add(block + next(lines, "") if block.endswith("\r") else block)
     return rows.to_treebank()
 
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from wcwidth import iter_graphemes, wcswidth
 
-from ..display.listing import _printable as printable
 from ..document import Document
 from ..records import GAP, Record, in_text_order, part_text
 from ..senses import at_level
+from ..tables import printable
 from .frequencies import connective_label, meta_text
 from .summary import true_relations
 

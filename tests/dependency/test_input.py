@@ -107,6 +107,8 @@ def test_the_encoding_can_be_named(score_deps):
 def test_a_long_file_keeps_its_sentences_and_line_numbers(score_deps, scores):
     gold, system = (conllu(parse).encode() * 3000 for parse in (GOLD, SYSTEM))
     assert scores(gold, system)["counts"]["LCM"] == {"right": 3000, "gold": 6000}
+    for ending in (b"\r", b"\r\r\n"):
+        assert scores(gold, (b"#\n" + system).replace(b"\n", ending))["LCM"] == 1 / 2
     assert "line 30001:" in score_deps(gold, system + b"oops\n").err
 
 

@@ -5,15 +5,16 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ...display.listing import _printable as printable
 from ...errors import DiscourseError
 from ...files import atomic_path
+from ...tables import printable
 from ..figures import import_matplotlib, plain_text, series_style
 from .comparison import SIGNIFICANT, Row, by_evidence, is_significant
 from .report import HEADINGS, common_rows
 
 _MOST_LABELS, _FEWEST_LABELS, _LINES_A_PANEL = 10, 3, 40
 _WIDEST_RATIO = 30
+_LEGEND_LETTERS = 110
 
 
 def write_plot(result: Mapping[str, Any], path: Path) -> None:
@@ -45,9 +46,9 @@ def write_plot(result: Mapping[str, Any], path: Path) -> None:
                 for place in range(0, len(labels), 2):
                     axes.axhspan(place - 0.5, place + 0.5, color="0.95", zorder=0)
         handles = [matplotlib.lines.Line2D([], [], **style) for style in groups.values()]
-        figure.legend(
-            handles, list(map(_wrapped, groups)), loc="outside lower center", ncols=6, frameon=False
-        )
+        names = [_wrapped(name, 30) for name in groups]
+        columns = _LEGEND_LETTERS // (8 + min(30, max(map(len, names))))
+        figure.legend(handles, names, loc="outside lower center", ncols=columns, frameon=False)
         figure.suptitle(
             f"The clearest differences, with {result['confidence']:.0%} intervals. "
             f"A ratio is filled where its adjusted p is under {SIGNIFICANT}."
