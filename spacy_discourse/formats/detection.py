@@ -18,7 +18,7 @@ _FIRST_LINES = {
     "conll16": re.compile(r'\s*\{.*"(DocID|Arg1)"\s*:'),
     "disrpt": re.compile(r'\s*"?doc\b.*\bunit1_toks\b'),
     "conllu": re.compile(r"# newdoc|\d+(-\d+|\.\d+)?(\t[^\t]*){9}"),
-    "pdtb-csv": re.compile(r".*\bRelation\b.*\bArg1_SpanList\b"),
+    "pdtb-csv": re.compile(r"(?=.*\bRelation\b).*\bArg1_SpanList\b", re.IGNORECASE),
     "pdtb": re.compile(r"\w[\w ]*(\|[^|]*){20}"),
 }
 # A damaged file goes to the reader that its name suggests, which can say what is wrong with it.

@@ -15,7 +15,7 @@ from .context import Context
 from .lines import open_output, whole_number
 from .losses import Losses
 from .raw import Claim, file_name, read_counted, write_raw
-from .relations import distinct, listed, named_connective, tidy_offsets
+from .relations import KNOWN_TYPES, distinct, listed, named_connective, tidy_offsets
 
 WSJ_ID = re.compile(r"wsj_(\d\d)(\d\d)")
 
@@ -95,6 +95,8 @@ def _split(line: str, path: Path, number: int, context: Context) -> tuple[list[s
 
 def parse_line(number: int, columns: list[str], layout: Columns, context: Context) -> Line:
     parts = [_parse_spans(columns[column]) for column in layout.spans]
+    if not any(parts) and columns[0].strip().lower() not in KNOWN_TYPES:
+        raise DiscourseError(f"this is no relation: it has no spans, and the type {columns[0]!r:.40}")
     word = columns[layout.implicit_connective]
     record = listed(columns[0], [columns[c] for c in layout.senses], parts, "" if word == "NONE" else word)
     is_attributed = any(columns[column].strip() not in _NO_ATTRIBUTION for column in layout.attribution)

@@ -1,7 +1,6 @@
 """PDTB-2 as one table, as github.com/cgpotts/pdtb2 has it: the pipe files' fields under a header."""
 
 import csv
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -65,12 +64,13 @@ def read(path: Path, context: Context) -> Iterator[Document]:
 
 def _rows(path: Path, context: Context) -> Iterator[tuple[int, list[str], list[str]]]:
     lines = [f"{line}\n" for _, line in context.lines(path)]
-    delimiter = re.search(r'Arg1_SpanList"? *([,;\t])', "".join(lines[:20]))
-    reader, header = csv.reader(lines, delimiter=delimiter[1] if delimiter else ","), None
+    first = next((line for line in lines if line.strip()), "")
+    reader = csv.reader(lines, delimiter=max(",;\t", key=first.count), skipinitialspace=True)
+    known, header = {name.lower(): name for name in (*_NAMES.values(), *_REQUIRED, "FullRawText")}, None
     try:
         for row in filter(any, reader):
             if header is None:
-                header = [name.strip() for name in row]
+                header = [known.get(name.strip().lower(), name) for name in row]
                 if missing := [name for name in _REQUIRED if name not in header]:
                     raise file_error(path, f"the header lacks {', '.join(missing)}", reader.line_num)
             elif row != header:

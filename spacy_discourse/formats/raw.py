@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
@@ -12,7 +13,7 @@ from ..errors import DiscourseError, file_error
 from ..files import decode
 from ..records import Offsets, part_text
 from .context import Context
-from .raw_offsets import Counting, countings, cuts_word, line_endings, opens_badly
+from .raw_offsets import Counting, countings, cuts_word, earlier_forms, opens_badly
 
 _CHINESE = re.compile("[\u3400-\u9fff]")
 _UNSAFE_IN_NAMES = re.compile(r'[\0-\x1f%/\\:*?"<>|]|\A[. ]|[. ]\Z')
@@ -30,7 +31,7 @@ class Claim(NamedTuple):
 
 def read_raw(path: Path, claims: Sequence[Claim], source: Path, context: Context) -> str:
     """The text that `source` annotates. Offsets that do not fit it are an error, not a misreading."""
-    text = min(line_endings(context.text(path)), key=lambda text: len(misfits(text, claims)))
+    text = min(earlier_forms(context.text(path)), key=lambda text: len(misfits(text, claims)))
     _check_fit(text, path, claims, source, context)
     return text
 
@@ -98,7 +99,7 @@ def file_name(id: str) -> str:
 
 
 def letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text))
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFC", text)))
 
 
 def _fits(text: str, claim: Claim) -> bool:

@@ -1,6 +1,7 @@
 """How a standoff file counted the characters of its raw text, which it never says."""
 
 import re
+import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -45,13 +46,15 @@ def countings(saved: str, is_marked: bool) -> Iterator[Counting]:
     mark = [(r"\A", 0), ("", 0)] if is_marked else [("", 0), (r"\A", _DOUBT)]
     returns = [("", 0)] if "\r" in saved else [("", 0), ("\n", _DOUBT)]
     wide = [("", 0), ("[\U00010000-\U0010ffff]", 1)]
-    for text, *choices in product(line_endings(saved), mark, returns, wide):
+    for text, *choices in product(earlier_forms(saved), mark, returns, wide):
         found = sorted(at.start() for pattern, _ in choices if pattern for at in re.finditer(pattern, text))
         yield Counting(text, [at + n for n, at in enumerate(found)], sum(doubt for _, doubt in choices))
 
 
-def line_endings(saved: str) -> list[str]:
-    return list(dict.fromkeys([saved, saved.replace("\r\n", "\n")]))
+def earlier_forms(saved: str) -> list[str]:
+    """The text as it is, and as it was before it gained carriage returns or had its accents decomposed."""
+    texts = [saved, saved.replace("\r\n", "\n")]
+    return list(dict.fromkeys([*texts, *(unicodedata.normalize("NFC", text) for text in texts)]))
 
 
 def cuts_word(text: str, edge: int) -> bool:

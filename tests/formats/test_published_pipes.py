@@ -36,6 +36,7 @@ def read(save, tmp_path):
         ("好。\r\n他 笑了 ， 因为 赢了 。", ("10..12", "3..7", "13..15"), ("因为", "他 笑了", "赢了")),
         ("😀 " + TEXT, ("10..17", "3..9", "18..27"), FOUND[0][2:]),
         ("Hi\n" + TEXT, ("11..18", "4..10", "19..28"), FOUND[0][2:]),
+        ("Zoe\u0308, Rene\u0301: " + TEXT, ("18..25", "11..17", "26..35"), FOUND[0][2:]),
         ("Koşarak geldi.", ("3..7", "8..13", "0..3"), ("arak", "geldi", "Koş")),
     ],
 )
@@ -71,6 +72,7 @@ def test_what_is_left_out_is_counted_and_is_no_flaw(read, parts, lines, note):
         (line(width=21), TEXT, "line 1: .* has 21"),
         (line(arg2="15..25"), TEXT[:-1], "line 1: a span ends at character 25"),
         (line() + line(arg2="90..99"), TEXT, "line 2: a span ends at character 99"),
+        ("My notes" + "|" * 33 + "\n" + line(), TEXT, "line 1: this is no relation"),
         (line(arg1="0-6") + line(), TEXT, "line 1: an offset should be a whole number"),
     ],
 )
@@ -124,9 +126,9 @@ TABLE = (
 )
 
 
-@pytest.mark.parametrize("delimiter", ",\t")
+@pytest.mark.parametrize("delimiter", [",", "\t", ", "])
 def test_the_pdtb2_table(save, tmp_path, parts, delimiter):
-    table = save("pdtb2.csv", TABLE.replace(",", delimiter))
+    table = save("pdtb2.csv", TABLE.replace(",", delimiter).replace("Arg1_", "ARG1_"))
     with pytest.warns(UserWarning, match="1 text.* rebuilt"):
         (rebuilt,) = read_corpus(table, split="dev")
     raw = f".START\n\n{TEXT} We, too, hid."
