@@ -7,7 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ..errors import DiscourseError, file_error
-from .lines import located
+
+
+class _Refused(DiscourseError):
+    """A flaw under `strict`. It names its place already."""
 
 
 class Flaws:
@@ -27,14 +30,13 @@ class Flaws:
         """An error in the block costs only that row or document. Without a `line`, it names its own place."""
         self._tried[what, path] += 1
         try:
-            if line is None:
-                yield
-            else:
-                with located(path, line):
-                    yield
+            yield
+        except _Refused:
+            raise
         except DiscourseError as error:
-            self._count(what, error)
-            self._skipped[what, path].append(error)
+            placed = error if line is None else file_error(path, str(error), line)
+            self._count(what, placed)
+            self._skipped[what, path].append(placed)
 
     def report(self) -> None:
         """Warn of each kind. Where most of a file or all of a corpus was skipped, something else is wrong."""
@@ -52,5 +54,5 @@ class Flaws:
 
     def _count(self, what: str, error: DiscourseError) -> None:
         if self._strict:
-            raise error
+            raise _Refused(str(error))
         self._found[what].append(error)

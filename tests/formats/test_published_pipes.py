@@ -79,8 +79,9 @@ def test_what_is_left_out_is_counted_and_is_no_flaw(read, parts, lines, note):
 def test_a_flaw_is_counted_unless_strict(read, parts, lines, text, place):
     with pytest.warns(UserWarning, match=f"^1 .*the first is .*talk.txt, {place}"):
         assert parts(read(lines, text)) == FOUND
-    with pytest.raises(DiscourseError, match=f"talk.txt, {place}"):
+    with pytest.raises(DiscourseError, match=f"talk.txt, {place}") as refusal:
         read(lines, text, strict=True)
+    assert str(refusal.value).count(", line") == 1
 
 
 @pytest.mark.parametrize(
