@@ -18,6 +18,8 @@ expected = {path.relative_to(PROJECT).as_posix() for path in files}
 assert "spacy_discourse/models/cascade/none.npz" in expected, "the checkout has no weights"
 missing = expected - set(ZipFile(wheel).namelist())
 assert not missing, f"the wheel lacks {sorted(missing)}"
+strays = [name for name in ZipFile(wheel).namelist() if name not in expected and ".dist-info/" not in name]
+assert not strays, f"the wheel has files from outside the package: {strays}"
 
 found = [
     (relation["connective"]["text"], relation["sense"], relation["arg1"]["text"], relation["arg2"]["text"])
