@@ -22,6 +22,8 @@ from .syntax.view import View
 # existing atom never changes: add a new one, or raise this and keep the old code for old weights.
 FEATURE_VERSION = 2
 NONE = "None"
+# Version 1 did not count its training text. Its bundled weights had about this much.
+_WORDS_OF_VERSION1 = 130_000
 
 T = TypeVar("T")
 
@@ -34,6 +36,7 @@ class Tables(TypedDict, total=False):
     types: list[str]
     labels: list[str]  # The dependency labels seen in training.
     has_tags: bool
+    words_seen: int
     connective_inside: list[str]  # The types whose connective is part of Arg2.
     arg2_openers: list[int]  # The hashes of words like the "if" of "if … then".
     role_depths: dict[str, int]
@@ -59,6 +62,10 @@ class Model:
     @property
     def classes(self) -> WordClasses:
         return self.compiled(_word_classes, self.tables.get("word_lists"))
+
+    @property
+    def words_seen(self) -> int:
+        return self.tables.get("words_seen", _WORDS_OF_VERSION1)
 
     def probabilities(self, name: str, atoms: Atoms) -> Array:
         return softmax(self.weights[name].scores(atoms).astype(np.float64))
@@ -88,9 +95,9 @@ class TrainingSet:
     def learner(self, name: str, **options: Any) -> Learner:
         settings = self.model.settings
         options.setdefault("perceptron", settings.learner == "perceptron")
-        return Learner(
-            seed=settings.seed, prior=self.prior.weights.get(name) if self.prior else None, **options
-        )
+        prior = self.prior.weights.get(name) if self.prior else None
+        hold = held(self.prior.words_seen, self.view.words.size) if self.prior else 0.0
+        return Learner(seed=settings.seed, prior=prior, hold=hold, **options)
 
     def skip(self, reason: str, count: int = 1) -> None:
         if count:
@@ -113,6 +120,11 @@ class TrainingSet:
             learner = self.learner(name, **options)
             self.model.weights[name] = learner.ranker(templates, select(atoms, rows), sizes, is_right[rows])
         return len(reachable)
+
+
+def held(words_seen: int, new_words: int) -> float:
+    """How near to a prior training stays: fully if that has seen twice as much text."""
+    return min(words_seen / (2 * new_words), 1.0) ** 2
 
 
 def _word_classes(stored: dict[str, Any] | None) -> WordClasses:

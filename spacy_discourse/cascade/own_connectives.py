@@ -72,10 +72,10 @@ def kinds(view: View, spans: Array) -> Array:
     is_set_off = (mark == end) & ~words.glued.take(end + 1)
     is_last = words.next_word.take(end) >= stop
     is_continued = (mark < stop) & (words.kind.take(mark + 1, mode="clip") != classes["coordinator"])
-    has_two_clauses = is_continued & grammar.verb.any_in(mark, stop)
     first, last = words.kind.take(start), words.kind.take(end - 1)
     points_back = np.isin(first, [classes["demonstrative"], classes["question"]]) & (end - start > 1)
     takes_clause = np.isin(last, [classes[name] for name in ("subordinator", "question", "demonstrative")])
+    has_two_clauses = is_continued & (takes_clause | grammar.verb.any_in(mark, stop))
     is_inside_clause = ~takes_clause & ~grammar.subject.any_in(end, grammar.verb.next.take(end))
     rules = (
         (spans[3] > 0, PAIR),

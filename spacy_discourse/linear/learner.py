@@ -21,8 +21,8 @@ _FEWEST_BITS, _MOST_BITS = 18, 22
 _FEWEST_STEPS = 300
 # With fewer groups than this, a feature seen once is still worth keeping.
 _SMALL_CORPUS = 1500
-# A prior has seen more text than it now learns from, so it is left slowly and drawn back to firmly.
-_PRIOR_RATE, _PRIOR_L2 = 0.5, 10.0
+# Weights that are held to their prior leave it more slowly, and are drawn back more firmly.
+_HELD_SLOWING, _HELD_L2 = 0.5, 10.0
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,7 @@ class Learner:
     prune: float = 0.0
     seed: int = 0
     prior: LinearWeights | None = None
+    hold: float = 0.0  # From 0 to 1: how near the prior the weights stay.
 
     def classifier(
         self, templates: tuple[str, ...], atoms: Atoms, gold: Sequence[Sequence[str]]
@@ -114,7 +115,8 @@ class Learner:
         bits, slots, features = self._index(Hasher(templates).keys(atoms), len(sizes))
         start = self._starting_weights(slots, len(labels))
         size = (len(start), len(labels))
-        rate, l2 = (self.rate * _PRIOR_RATE, self.l2 + _PRIOR_L2) if self.prior else (self.rate, self.l2)
+        hold = self.hold if self.prior else 0.0
+        rate, l2 = self.rate * (1 - _HELD_SLOWING * hold), self.l2 + _HELD_L2 * hold
         optimizer = Averaged(*size) if self.perceptron else AdaGrad(*size, rate, self.damping)
         random = np.random.default_rng(self.seed)
         batches = _batches(features, sizes, self.batch_size, random)

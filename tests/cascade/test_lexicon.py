@@ -55,7 +55,7 @@ def test_a_corpus_with_other_senses_is_not_limited_by_the_lexicon(tmp_path):
     "marked",
     [
         "[1 The court dismissed the claim] [c on the strength of the fact that] [2 nobody had signed].",
-        "It was late. [c On the strength of the fact that] [2 the roads are icy], [1 we will stay at home].",
+        "It was late.\n\n[c On the strength of the fact that] [2 the roads are icy], [1 we stay home].",
         "[1 The pump failed]. [c In the upshot], [2 the cellar flooded].",
         "[1 The pump failed]. [2 The cellar], [c in the upshot], [2 flooded overnight].",
         "[1 The pump failed]. [c That goes to show that] [2 cheap parts are a waste].",

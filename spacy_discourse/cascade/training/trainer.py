@@ -54,7 +54,7 @@ class Training:
         paragraphs: str = "auto",
         silver: tuple[Sequence[Doc], Sequence[Document]] | None = None,
     ) -> None:
-        self._corpus, self._prior = corpus, prior
+        self._corpus, self.prior = corpus, prior
         self.model = Model(syntax, settings, tables={"word_lists": WORD_LISTS})
         if prior:
             self.model = Model(syntax, settings, dict(prior.weights), prior.tables.copy())
@@ -77,7 +77,7 @@ class Training:
         with tqdm(
             desc=f"training {model.syntax}", total=steps, disable=None if show_progress else True
         ) as bar:
-            self._view = view = train_view(model, self._labelled, self._silver, self._prior)
+            self._view = view = train_view(model, self._labelled, self._silver, self.prior)
             if self._silver:
                 self._learn_from_silver(self._silver)
             bar.update()
@@ -86,6 +86,7 @@ class Training:
                 fold_models, _train_explicit, lambda m: find_explicit(m, view), bar
             )
             others = self._cross_validate(fold_models, self.train_nonexplicit, self._find_others, bar)
+        model.tables["words_seen"] = self._words.size + (self.prior.words_seen if self.prior else 0)
         if self._folds:
             model.tables["calibration"] = self._curves(self._explicit + others)
         elif calibration:
@@ -106,11 +107,12 @@ class Training:
 
     def _learn_from_silver(self, silver: Labelled) -> None:
         model, view = self.model, read_view(self.model, silver.words)
-        data = TrainingSet(model, view, silver.gold, silver.is_decided, self._prior)
+        data = TrainingSet(model, view, silver.gold, silver.is_decided, self.prior)
         _train_explicit(data)
         nonexplicit_sense.train(data, find_explicit(model, view))
         nonexplicit_arguments.train(data)
-        self._prior = replace(model, weights=dict(model.weights))
+        seen = silver.words.size + (self.prior.words_seen if self.prior else 0)
+        self.prior = replace(model, weights=dict(model.weights), tables=model.tables | {"words_seen": seen})
 
     def _find_others(self, model: Model) -> list[Draft]:
         return [
@@ -118,7 +120,7 @@ class Training:
         ]
 
     def _learn_tables(self, language: str) -> None:
-        model, words, prior = self.model, self._words, self._prior
+        model, words, prior = self.model, self._words, self.prior
         entries = connective_matcher.learn_entries(model, words, self._gold, language)
         types = {draft.type for draft in self._gold + (self._silver.gold if self._silver else [])}
         labels = {plain_label(token.dep_) for doc in words.docs for token in doc} - {""}
@@ -157,9 +159,7 @@ class Training:
 
     def _training_set(self, model: Model, included: Array, skipped: Counter[str]) -> TrainingSet:
         gold = [draft for draft in self._gold if included[draft.anchor]]
-        return TrainingSet(
-            model, self._view, gold, included & self._labelled.is_decided, self._prior, skipped
-        )
+        return TrainingSet(model, self._view, gold, included & self._labelled.is_decided, self.prior, skipped)
 
     def _curves(self, held_out: list[Draft]) -> dict[str, tuple[float, float]]:
         """Written examples are easier than real text, and mark only some of their relations."""

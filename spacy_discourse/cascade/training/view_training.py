@@ -6,6 +6,7 @@ from cross-validated predictions.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from statistics import mean
 
 import numpy as np
@@ -16,7 +17,7 @@ from ...linear.hashing import Atoms
 from ...linear.learner import Learner
 from ...linear.weights import LinearWeights
 from ..draft import Draft
-from ..model import Model, select
+from ..model import Model, held, select
 from ..syntax import boundaries, tagger
 from ..syntax.reading import Syntax, boundary_chances, predict_tags, read_syntax
 from ..syntax.tree import HeadTree
@@ -27,6 +28,7 @@ from .gold import Labelled
 FOLDS = 3
 # With fewer documents than this, a model trained on a part of them says little about the whole.
 _FEWEST_DOCUMENTS_TO_FOLD = 9
+_LEARNER = Learner(epochs=3, batch_size=128, rate=0.2, l2=0.3, prune=0.05)
 
 
 def folds(words: Words) -> list[Array]:
@@ -79,12 +81,13 @@ def _train_taggers(
 class _CrossValidation:
     def __init__(self, model: Model, words: Words, prior: Model | None) -> None:
         self._model, self._folds = model, folds(words)
-        self._priors = dict(prior.weights) if prior else {}
+        # Each with the amount of text that it has learned from.
+        self._priors = {name: (w, prior.words_seen) for name, w in prior.weights.items()} if prior else {}
 
     def prepare(self, name: str, templates: tuple[str, ...], atoms: Atoms, labels: Sequence[str]) -> None:
         """Learn the weights that `fit` starts from."""
         if weights := self._train(name, templates, atoms, labels, np.ones(len(labels), dtype=bool)):
-            self._priors[name] = weights
+            self._priors[name] = weights, self._priors.get(name, (None, 0))[1] + sum(map(bool, labels))
 
     def fit(
         self, name: str, templates: tuple[str, ...], atoms: Atoms, positions: Array, labels: Sequence[str]
@@ -102,14 +105,11 @@ class _CrossValidation:
     def _train(
         self, name: str, templates: tuple[str, ...], atoms: Atoms, labels: Sequence[str], included: Array
     ) -> LinearWeights | None:
-        prior, rows = (
-            self._priors.get(name),
-            [row for row in np.flatnonzero(included).tolist() if labels[row]],
-        )
+        prior, seen = self._priors.get(name, (None, 0))
+        rows = [row for row in np.flatnonzero(included).tolist() if labels[row]]
         if not rows:
             return prior
-        seed = self._model.settings.seed
-        learner = Learner(epochs=3, batch_size=128, rate=0.2, l2=0.3, prune=0.05, seed=seed, prior=prior)
+        learner = replace(_LEARNER, seed=self._model.settings.seed, prior=prior, hold=held(seen, len(labels)))
         return learner.classifier(templates, select(atoms, np.array(rows)), [(labels[row],) for row in rows])
 
 

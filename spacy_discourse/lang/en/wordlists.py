@@ -28,9 +28,14 @@ CONTENT_WORDS = {
     ),
     "reporting": (
         "say says said saying tell tells told think thinks thought know knows knew believe believes "
-        "believed mean means guess hope feel felt ask asked argue argues argued claim claims claimed "
+        "believed mean means guess hope feel felt argue argues argued claim claims claimed "
         "suggest suggests suggested show shows showed found note noted stated added reported explained "
         "realize realized wrote announced according"
+    ),
+    "asking": (
+        "ask asks asked asking wonder wonders wondered wondering remember remembers remembered recall "
+        "forget forgets forgot decide decides decided determine determined check checks checked see doubt "
+        "recalls sure unsure unclear certain"
     ),
     "positive": (
         "good great best better love loved happy success successful win won easy safe strong beautiful "
