@@ -12,7 +12,8 @@ from pathlib import Path
 from ..document import Document
 from ..errors import DiscourseError, file_error
 from ..files import atomic_path, is_same_file
-from ..scoring.concordance import COLUMNS, ORDERS, Hit, Query, aligned_lines
+from ..scoring.concordance import COLUMNS, ORDERS, Hit, Query
+from ..scoring.concordance_lines import aligned_lines
 from ..scoring.frequencies import meta_text
 from ..scoring.groups.membership import listed
 from ..tables import Table
@@ -104,14 +105,13 @@ def _warn_of_unknown(args: argparse.Namespace, documents: Sequence[Document]) ->
     """A slip of the pen must not look like a finding."""
     records = [record for document in documents for record in document.relations]
     senses = Counter(sense for record in records for sense in record.senses)
-    for name, wanted, known in (
-        ("senses", args.sense, senses),
-        ("types", args.type, Counter(r.type for r in records)),
-    ):
-        for value in wanted:
-            if records and not any(Query(**{name: [value]}).hits(documents)):
-                commonest = listed((label for label, _ in known.most_common()), most=8)
-                warnings.warn(f"no relation is {value!r}: the {name} here are {commonest}", stacklevel=2)
+    types = Counter(record.type for record in records)
+    queries = [(sense, Query(senses=[sense]), "senses", senses) for sense in args.sense]
+    queries += [(type, Query(types=[type]), "types", types) for type in args.type]
+    for value, query, name, known in queries:
+        if records and not any(query.hits(documents)):
+            commonest = listed((label for label, _ in known.most_common()), most=8)
+            warnings.warn(f"no relation is {value!r}: the {name} here are {commonest}", stacklevel=2)
     if (args.min_score, args.max_score) != (None, None) and (
         unscored := sum(r.score is None for r in records)
     ):

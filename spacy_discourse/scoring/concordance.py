@@ -14,7 +14,6 @@ from .frequencies import connective_label, meta_text
 from .summary import true_relations
 
 COLUMNS = ("id", "left", "keyword", "right", "connective", "type", "sense", "score", "arg1", "arg2", "start")
-_WIDEST_ID, _WIDEST_KEYWORD, _NARROWEST_CONTEXT = 24, 24, 16
 _SPACE_ALLOWED = 500  # Characters of whitespace that a context can skip.
 
 
@@ -89,13 +88,13 @@ class Hit:
 
     def left(self, width: int) -> str:
         start = self.span[0]
-        return _fitted(
+        return fitted(
             self.document.text[max(0, start - 4 * width - _SPACE_ALLOWED) : start], width, from_end=True
         )
 
     def right(self, width: int) -> str:
         end = self.span[1]
-        return _fitted(self.document.text[end : end + 4 * width + _SPACE_ALLOWED], width)
+        return fitted(self.document.text[end : end + 4 * width + _SPACE_ALLOWED], width)
 
     def row(self, width: int, meta: Sequence[str]) -> list[Any]:
         """The COLUMNS, and then those `meta` fields."""
@@ -128,44 +127,12 @@ ORDERS: dict[str, Callable[[Hit], Any]] = {
 }
 
 
-def aligned_lines(
-    hits: Sequence[Hit], meta: Sequence[str], width: int, room: int | None = None
-) -> Iterator[str]:
-    """To fit a line into `room`, senses are cut to their last level and contexts narrow."""
-    names = [
-        [_shortened(hit.document.id), *(_shortened(meta_text(hit.document, f)) for f in meta)] for hit in hits
-    ]
-    name_widths = [max(map(wcswidth, column)) for column in zip(*names, strict=True)]
-    keywords = [hit.keyword for hit in hits]
-    keyword_width = min(max(map(wcswidth, keywords), default=0), _WIDEST_KEYWORD)
-    notes = [_note(hit) for hit in hits]
-    if room is not None:
-        room -= sum(name_widths) + 2 * len(name_widths) + keyword_width + 6
-        if room - max(map(wcswidth, notes), default=0) < 2 * width:
-            notes = [_note(hit, short=True) for hit in hits]
-        width = max(_NARROWEST_CONTEXT, min(width, (room - max(map(wcswidth, notes), default=0)) // 2))
-    for hit, name, keyword, note in zip(hits, names, keywords, notes, strict=True):
-        left, keyword = hit.left(width), _padded(keyword, keyword_width)
-        rest = keyword_width + width - wcswidth(keyword)  # A long keyword takes from its context.
-        cells = [*map(_padded, name, name_widths), " " * (width - wcswidth(left)) + left, keyword]
-        yield "  ".join([*cells, _padded(hit.right(max(rest, 0)), rest), note]).rstrip()
-
-
-def _note(hit: Hit, short: bool = False) -> str:
-    record = hit.record
-    score = "" if record.score is None else f"{record.score:.4f}"
-    senses = ";".join(sense.rpartition(".")[2] if short else sense for sense in record.senses)
-    kind = "" if record.type in ("Explicit", senses) else record.type
-    pair = f"({hit.connective})" if len(record.connective) > 1 else ""
-    return printable(f"{score} {senses}" if short else f"{score} {senses} {kind} {pair}")
-
-
 def _words(connective: str) -> str:
     """However the gap in "if … then" is typed."""
     return connective_label(connective.replace(GAP.strip(), " ").replace("...", " "))
 
 
-def _fitted(text: str, width: int, from_end: bool = False) -> str:
+def fitted(text: str, width: int, from_end: bool = False) -> str:
     """What fits `width` cells of a terminal: whole words, unless that would leave half of them empty."""
     text, step = printable(text), -1 if from_end else 1
     letters = list(text if text.isascii() else iter_graphemes(text))[::step]
@@ -175,13 +142,3 @@ def _fitted(text: str, width: int, from_end: bool = False) -> str:
     if count < len(letters):
         count = next((space for space in range(count, count // 2, -1) if letters[space] == " "), count)
     return "".join(letters[:count][::step]).strip()
-
-
-def _shortened(name: str) -> str:
-    """Names mostly differ at their end."""
-    name = printable(name)
-    return name if wcswidth(name) <= _WIDEST_ID else "…" + _fitted(name, _WIDEST_ID - 1, from_end=True)
-
-
-def _padded(text: str, width: int) -> str:
-    return text + " " * (width - wcswidth(text))

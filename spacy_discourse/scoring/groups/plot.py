@@ -96,12 +96,8 @@ def _draw_ratios(
         style = groups[row["group"]] | ({} if is_significant(row) else {"markerfacecolor": "white"})
         if len(seconds) > 1:
             style["marker"] = groups[row["against"]]["marker"]
-        ends = (
-            (None, None)
-            if row["ratio_low"] is None
-            else (within(row["ratio_low"]), within(row["ratio_high"]))
-        )
-        _draw_point(axes, y, within(row["ratio"]), *ends, style)
+        low = None if row["ratio_low"] is None else within(row["ratio_low"])
+        _draw_point(axes, y, within(row["ratio"]), low, within(row["ratio_high"]), style)
     first = min(firsts) if len(firsts) == 1 else "the group of that colour"
     second = min(seconds) if len(seconds) == 1 else "the group of that shape"
     axes.set(
