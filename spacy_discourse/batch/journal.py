@@ -6,6 +6,7 @@ and each of the others a finished shard. A line that a crash cut short is droppe
 
 import json
 import os
+import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
@@ -20,6 +21,8 @@ from ..errors import file_error
 JOURNAL_NAME = ".resume"
 JOURNAL_VERSION = 1
 START_AFRESH = "choose another output folder, or delete this one to start afresh"
+# The first release did not record all settings. Its folders resume all the same.
+_UNCHECKED_IN_OLDER = ("spacy-discourse", "--input-format", "weights")
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,9 @@ class Journal:
                 f"the resume state has format version {version}, and this release of spacy-discourse "
                 f"reads version {JOURNAL_VERSION}: upgrade, or {START_AFRESH}",
             )
+        is_older = "weights" not in before
+        if is_older:
+            before |= {name: settings[name] for name in _UNCHECKED_IN_OLDER}
         changes = [
             f"{name} was {json.dumps(before.get(name))}, now {json.dumps(settings.get(name))}"
             for name in {**before, **settings}
@@ -83,6 +89,9 @@ class Journal:
             raise file_error(
                 self.folder, f"it holds a run with other settings ({'; '.join(changes)}): {START_AFRESH}"
             )
+        if is_older and entries:
+            cause = "an earlier release began this folder, so its shards may come from other weights"
+            warnings.warn(f"{self.folder}: {cause}", stacklevel=1)
         return {entry.shard: entry for entry in entries}
 
 

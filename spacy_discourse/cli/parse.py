@@ -84,7 +84,7 @@ def run(args: argparse.Namespace) -> int:
             raise DiscourseError(f"there are no documents in {', '.join(map(str, sources[:3]))}")
         return 2
     job = job_of(args, output.writer.needs_words, 1 if args.n_process != 1 or args.scheduler else None)
-    settings = settings_of(job, output.writer, args.paragraphs) if output.is_folder else {}
+    settings = settings_of(job, output.writer, args.paragraphs, args.input_format) if output.is_folder else {}
     with _pool(job, args) as pool, progress_bar(output.path is not None or not sys.stdout.isatty()) as bar:
         run = Run(pool, args.paragraphs, failures, bar, stream.expected_characters)
         output.write(chain([first], documents), run, settings, args.shard_size)

@@ -4,6 +4,7 @@ import json
 import os
 import pty
 import resource
+import shutil
 import signal
 import subprocess
 import sys
@@ -187,6 +188,7 @@ def test_documents_added_at_the_end_get_new_shards(parse, finished, write, revie
         ["--format", "csv"],
         ["--paragraphs", "lines"],
         ["--neural"],
+        ["--input-format", "jsonl"],
         ["--pipeline", "blank:de"],
     ],
 )
@@ -195,6 +197,17 @@ def test_other_settings_are_refused(parse, finished, options):
     result = parse("in.jsonl", *INTO_FOLDER, *options)
     assert result.status == 2 and f"other settings ({options[0]} was" in result.err
     assert snapshot() == before
+
+
+def test_a_folder_of_the_first_release_resumes_with_a_warning(parse, write, reviews):
+    shutil.copytree(Path(__file__).parent / "version1", "out")
+    shard = Path("out/part-000000.jsonl").read_bytes()
+    result = parse(write("in.jsonl", reviews(3)), "-o", "out")
+    assert result.status == 0 and "an earlier release began this folder" in result.err
+    assert result.err.endswith("1 document parsed, 2 done already\n")
+    assert Path("out/part-000000.jsonl").read_bytes() == shard
+    assert [document.id for document in read_corpus("out")] == ["r0", "r1", "r2"]
+    assert "other settings" in parse("in.jsonl", "-o", "out", "--threshold", "0.5").err
 
 
 def test_other_connectives_are_refused(parse, finished):
