@@ -2,7 +2,7 @@
 
 import csv
 import json
-from collections.abc import Iterator
+from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import DiscourseError, file_error
@@ -10,6 +10,9 @@ from ..files import read_text
 from ..lang.lexicon import user_entries
 
 _EXAMPLE = "seeing that=Contingency.Cause.Reason"
+_DELIMITERS = "\t=;,|"
+_PHRASE_COLUMNS = ("phrase", "connective")
+_SENSE_COLUMNS = ("sense", "label", "relation")
 
 
 def parse_connective(setting: str) -> tuple[str, str]:
@@ -22,8 +25,9 @@ def parse_connective(setting: str) -> tuple[str, str]:
 def read_connectives(path: Path) -> dict[str, str]:
     """{phrase: sense}, from a JSON object or from a table of two columns, with or without a header."""
     text = read_text(path)
+    rows = _json_pairs(text, path) if text.lstrip().startswith("{") else _rows(text)
     connectives: dict[str, str] = {}
-    for line, cells in _json_pairs(text, path) if text.lstrip().startswith("{") else _rows(text):
+    for line, cells in rows:
         if len(cells) != 2:
             raise file_error(path, f"expected a phrase and its sense, like {_EXAMPLE!r}", line)
         phrase, sense = cells
@@ -38,25 +42,38 @@ def read_connectives(path: Path) -> dict[str, str]:
     return connectives
 
 
-def _json_pairs(text: str, path: Path) -> list[tuple[int | None, list[str]]]:
+def _json_pairs(text: str, path: Path) -> Sequence[tuple[int | None, list[str]]]:
     try:
         return [(None, list(pair)) for pair in json.loads(text, object_pairs_hook=list)]
     except json.JSONDecodeError as error:
         raise file_error(path, f"this is not valid JSON ({error.msg})", error.lineno) from error
 
 
-def _rows(text: str) -> list[tuple[int | None, list[str]]]:
-    rows: list[tuple[int | None, list[str]]] = []
-    for number, line in enumerate(text.splitlines(), 1):
-        cells = next((cells for cells in _splits(line) if len(cells) == 2), [line])
-        if cells[-1].casefold() in ("sense", "label", "relation"):
-            rows = [row for row in rows if len(row[1]) == 2]  # Titles stand above a header.
-        elif line.strip('\t,; "') and not line.lower().startswith(("#", "sep=")):
-            rows.append((number, cells))
-    return rows
+def _rows(text: str) -> Sequence[tuple[int | None, list[str]]]:
+    """The cells of each line. A header may put the sense first, and other columns beside the two."""
+    lines = [
+        (number, line)
+        for number, line in enumerate(text.splitlines(), 1)
+        if line.strip('\t,; "') and not line.lower().startswith(("#", "sep="))
+    ]
+    for index, (_, header) in enumerate(lines):
+        for delimiter in _DELIMITERS:
+            names = [name.casefold() for name in _cells(header, delimiter)]
+            senses = [column for column, name in enumerate(names) if name in _SENSE_COLUMNS]
+            others = [column for column, name in enumerate(names) if name and column not in senses]
+            if senses and others:
+                phrase = next((column for column in others if names[column] in _PHRASE_COLUMNS), others[0])
+                rows = ((number, _cells(line, delimiter)) for number, line in lines[index + 1 :])
+                return [
+                    (n, cells[phrase : phrase + 1] + cells[senses[0] : senses[0] + 1]) for n, cells in rows
+                ]
+    return [(number, _pair(line)) for number, line in lines]
 
 
-def _splits(line: str) -> Iterator[list[str]]:
-    for delimiter in "\t=;,|":
-        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-        yield [cell.strip() for cell in cells if cell.strip()]
+def _pair(line: str) -> list[str]:
+    splits = (list(filter(None, _cells(line, delimiter))) for delimiter in _DELIMITERS)
+    return next((cells for cells in splits if len(cells) == 2), [line])
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    return [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))]

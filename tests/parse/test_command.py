@@ -176,8 +176,9 @@ OWN = {"what with": "Contingency.Cause.Reason", "e.g., say": "Expansion.Instanti
         "# Mine\nwhat with\tContingency.Cause.Reason\n\ne.g., say = Expansion.Instantiation",
         'Mine,\nPhrase,Sense\nwhat with,Contingency.Cause.Reason\r\n"e.g., say",Expansion.Instantiation\r\n,',
         "sep=;\nwhat with;Contingency.Cause.Reason;\ne.g., say;Expansion.Instantiation;\n".encode("utf-16"),
+        "n;sense;connective\n1;Contingency.Cause.Reason;what with\n2;Expansion.Instantiation;e.g., say",
     ],
-    ids=["json", "typed", "commas", "semicolons"],
+    ids=["json", "typed", "commas", "semicolons", "named"],
 )
 def test_a_file_of_connectives_reads_however_it_was_saved(write, tmp_path, content):
     assert read_connectives(tmp_path / write("mine", content)) == OWN
