@@ -11,6 +11,7 @@ from spacy.language import Language
 from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc
 
+from ..batch.prose import without_long_runs
 from ..conversion import first_tokens, retokenized, to_doc
 from ..document import Document
 from ..records import PARTS
@@ -44,7 +45,7 @@ def _pieces(document: Document, nlp: Language | None) -> Iterator[tuple[int, Doc
         yield 0, to_doc(Document("", document.text, tokens=document.tokens), default_pipeline())
         return
     for start, end in pairwise([0, *paragraph_breaks(document.text), len(document.text)]):
-        doc = nlp.tokenizer(document.text[start:end])
+        doc = nlp.tokenizer(without_long_runs(document.text[start:end]))
         yield start, nlp(doc) if end - start <= nlp.max_length else doc
 
 
