@@ -4,13 +4,9 @@ import argparse
 import json
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from spacy.language import Language
-
-from ..batch.prose import without_long_runs
 from ..document import Document
 from ..errors import DiscourseError, file_error
 from ..formats.segments import segmented
@@ -86,15 +82,8 @@ def _add_comparison_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     _check(args)
     corpora = read_paths(args)
-    with_sentences = partial(_segmented, nlp=load_base(args.pipeline))
+    with_sentences = partial(segmented, nlp=load_base(args.pipeline))
     (_compare if args.by else _count)(corpora, with_sentences, args)
-
-
-def _segmented(document: Document, nlp: Language) -> Document:
-    """A long run of symbols would stall the tokenizer here as it would in `parse`."""
-    return replace(
-        segmented(replace(document, text=without_long_runs(document.text)), nlp), text=document.text
-    )
 
 
 def _check(args: argparse.Namespace) -> None:
