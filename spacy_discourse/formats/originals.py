@@ -27,7 +27,7 @@ class Originals:
         self._failures: list[DiscourseError] = []
         is_own = path.samefile
         sources = find_sources([str(n) for n in names if not is_own(n)], self._failures.append, is_own)
-        stream = DocumentStream(sources, InputOptions(encoding=context.encoding), self._failures.append)
+        stream = DocumentStream(sources, InputOptions(), self._failures.append)
         self.all = list({(document.id, document.text): document for document in stream}.values())
         self._by_id: defaultdict[str | float | None, list[Document]] = defaultdict(list)
         for document in self.all:
