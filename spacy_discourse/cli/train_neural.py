@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from ..document import Document
 from ..errors import DiscourseError, file_error, import_extra
+from .teaching import teacher_labelled
 
 if TYPE_CHECKING:
     from ..neural.training.trainer import Trainer
@@ -33,6 +34,11 @@ def add_arguments(group: argparse._ActionsContainer) -> None:
         metavar="RATE",
         help="the encoder's peak rate; base-sized ones want about 3e-5 (default: %(default)s)",
     )
+    group.add_argument(
+        "--adapters",
+        action="store_true",
+        help="learn low-rank changes to a frozen 8-bit encoder: for a large one on a CPU, at a rate of 5e-4",
+    )
     group.add_argument("--device", help="a torch device, like cpu or cuda:1 (default: a GPU if there is one)")
     group.add_argument(
         "--resume",
@@ -49,16 +55,20 @@ def run(args: argparse.Namespace, train: list[Document], dev: list[Document] | N
     from ..neural.training.trainer import NeuralSettings, Trainer
 
     settings = NeuralSettings(
-        args.encoder, EPOCHS if args.epochs is None else args.epochs, args.learning_rate, args.seed
+        args.encoder,
+        EPOCHS if args.epochs is None else args.epochs,
+        args.learning_rate,
+        args.seed,
+        args.adapters,
     )
     checkpoint = Path(args.output, CHECKPOINT)
     _check_checkpoint(checkpoint, args.resume)
     if not dev:
         train, dev = _hold_out(train)
-    trainer = Trainer(train, settings, args.device)
+    trainer = Trainer(train, settings, args.device, teacher_labelled(args))
     if args.resume:
         trainer.restore(checkpoint)
-    _train(trainer, checkpoint)
+    train_to_end(trainer, checkpoint)
     calibrate(export(trainer, args.language), dev).save(checkpoint.parent)
     checkpoint.unlink()
 
@@ -83,9 +93,9 @@ def _hold_out(documents: list[Document]) -> tuple[list[Document], list[Document]
     return kept, documents[::HELD_OUT_EVERY]
 
 
-def _train(trainer: "Trainer", checkpoint: Path) -> None:
-    while trainer.epoch < trainer.settings.epochs:
+def train_to_end(trainer: "Trainer", checkpoint: Path) -> None:
+    while trainer.epoch < len(trainer.rounds):
         losses = trainer.run_epoch()
         trainer.save(checkpoint)
         report = ", ".join(f"{name} {loss:.1f}" for name, loss in losses.items() if loss)
-        print(f"epoch {trainer.epoch}/{trainer.settings.epochs} losses: {report}", file=sys.stderr)
+        print(f"epoch {trainer.epoch}/{len(trainer.rounds)} losses: {report}", file=sys.stderr)

@@ -120,7 +120,7 @@ def _full_sense(sense: str) -> str:
 class PhraseFinder:
     """Finds phrases of one piece in a text, in any case and spacing. The longest at a place wins."""
 
-    _TOKEN = re.compile(r"\w+|[^\w\s]")
+    _TOKEN = re.compile(r"\w+(?:-\w+)*|[^\w\s]")
 
     def __init__(self, phrases: Iterable[str]) -> None:
         self._phrases = {tuple(self._TOKEN.findall(phrase)): phrase for phrase in phrases}

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..errors import import_extra
 from ..linear.arrays import sigmoid
+from .role_crf import REACH, ROLES
 from .subwords import Subwords, windows
 from .weights import READER, RELATER, Weights
 
@@ -25,6 +26,8 @@ class Related(NamedTuple):
     extents: np.ndarray
     roles: np.ndarray
     labels: np.ndarray
+    inserted: np.ndarray | None  # Version 1 has none.
+    scored_units: np.ndarray  # The units that have a row.
 
 
 class Graphs:
@@ -44,16 +47,48 @@ class Graphs:
         return Reading(vectors, sigmoid(logits))
 
     def relate(self, reading: Reading, units: np.ndarray, connectives: np.ndarray) -> Related:
-        """Score the relations of some connectives and of every unit, each given by its first subword."""
-        outputs = self._run(
-            RELATER,
-            vectors=reading.vectors,
-            starts=reading.starts,
-            units=np.c_[units, np.r_[units[1:], len(reading.vectors)]],
-            connectives=np.c_[connectives, np.searchsorted(units, connectives, side="right") - 1],
-            anchor_units=np.arange(len(units)),
+        """Score the relations of some connectives and of likely units, each given by its first subword."""
+        if self.weights.version == 1:
+            every_unit = np.arange(len(units))
+            return Related._make([*self._relate(reading, units, connectives, every_unit), None, every_unit])
+        least = self.weights.decoding.least_anchor
+        no_roles = np.zeros((1, REACH, len(ROLES)))
+        return Related(
+            *self._relate(reading, units, connectives, units[:0], np.log(least / (1 - least)), no_roles)
         )
-        return Related(*outputs)
+
+    def label(
+        self,
+        reading: Reading,
+        units: np.ndarray,
+        connectives: np.ndarray,
+        anchor_units: np.ndarray,
+        roles: np.ndarray,
+    ) -> np.ndarray:
+        """The label logits of given relations. Version 1 takes no roles: it finds its own."""
+        outputs = self._relate(reading, units, connectives, anchor_units, np.inf, roles)
+        return outputs[Related._fields.index("labels")]
+
+    def _relate(
+        self,
+        reading: Reading,
+        units: np.ndarray,
+        connectives: np.ndarray,
+        anchor_units: np.ndarray,
+        least_anchor: float = np.inf,
+        roles: np.ndarray | None = None,
+    ) -> list[np.ndarray]:
+        inputs = {
+            "vectors": reading.vectors,
+            "starts": reading.starts,
+            "units": np.c_[units, np.r_[units[1:], len(reading.vectors)]],
+            "connectives": np.c_[connectives, np.searchsorted(units, connectives, side="right") - 1],
+            "anchor_units": anchor_units,
+        }
+        if self.weights.version > 1:
+            inputs["least_anchor"] = np.array([least_anchor], dtype=np.float32)
+            inputs["given_roles"] = np.asarray(roles, dtype=np.float32)
+        return self._run(RELATER, **inputs)
 
     def _run(self, graph: str, **inputs: np.ndarray) -> list[np.ndarray]:
         # A session's threads do not survive a fork, so each process opens its own.

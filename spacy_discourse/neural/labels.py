@@ -1,6 +1,7 @@
 """What the model can say about a relation, besides its arguments."""
 
 from typing import NamedTuple
+from unicodedata import normalize
 
 from ..records import Offsets, part_text
 
@@ -19,5 +20,9 @@ LabelCounts = dict[str, tuple[list[int], list[int]]]
 
 
 def connective_key(text: str, connective: Offsets) -> str:
-    """The same for any case and spacing."""
-    return "".join(filter(str.isalnum, part_text(text, connective).lower()))
+    return phrase_key(part_text(text, connective))
+
+
+def phrase_key(phrase: str) -> str:
+    """The same for any case, spacing and form of accents."""
+    return "".join(filter(str.isalnum, normalize("NFC", phrase).lower()))

@@ -1,24 +1,30 @@
 """From a text to its relations: find clause units and connectives, then decode a relation at each anchor."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from ..lang.lexicon import Entry
 from ..linear.arrays import sigmoid
-from ..records import Offsets, Record, in_text_order
-from ..senses import at_level
-from . import role_crf
+from ..records import Offsets, Record, in_text_order, likeliest
+from ..text import clean
+from . import role_crf, sentences
 from .calibration import Evidence
-from .graphs import Graphs, Reading
-from .labels import Label, connective_key
-from .subwords import STARTS_PARAGRAPH, Subwords, load_tokenizer, split_subwords, windows
+from .connectives import Anchor, Match, Phrases, connective_anchors, settle_starts, within
+from .given_arguments import given_logits
+from .graphs import Graphs, Related
+from .labels import connective_key
+from .sense_choice import SenseChoice
+from .stretch import Stretch
+from .subwords import load_tokenizer, split_clean, windows
 from .weights import TOKENIZER, Weights
 
 # A long text is related in overlapping stretches of subwords, which bounds the memory that it takes.
 STRETCH, STRETCH_MARGIN = 4096, 256
-OPENING_MARKS, CLOSING_MARKS = "([{$£€#@", ")]}%"
+_QUESTION_END = re.compile(r"\W{0,4}[?？]")
 
 
 class Found(NamedTuple):
@@ -26,142 +32,131 @@ class Found(NamedTuple):
     evidence: Evidence
 
 
-class Stretch(NamedTuple):
-    text: str
-    subwords: Subwords
-    reading: Reading
-    units: np.ndarray
+class Reach(NamedTuple):
+    """A stretch, the part of it that it answers for, and its listed phrases and possible connectives."""
 
-
-class Anchor(NamedTuple):
-    position: int
-    chance: float
-    connective: np.ndarray
-    connective_chance: float
-    row: int  # In the relater's output.
+    stretch: Stretch
+    kept: slice
+    matches: dict[int, Match]
+    connectives: np.ndarray
 
 
 class NeuralParser:
-    def __init__(self, weights: Weights, threads: int = 1) -> None:
+    """`language` chooses among the weights' lexicons. `connectives` are the user's own."""
+
+    def __init__(
+        self,
+        weights: Weights,
+        threads: int = 1,
+        language: str | None = None,
+        connectives: Mapping[str, Entry] | None = None,
+    ) -> None:
         self.weights = weights
+        self._options = (threads, language, connectives)
+        language = language or weights.language
         self._graphs = Graphs(weights, threads)
         self._tokenizer = load_tokenizer(weights.contents[TOKENIZER].decode())
-        senses = np.array([at_level(label.sense, 2) for label in weights.labels])
-        self._same_sense = senses[:, None] == senses
+        self._phrases = Phrases(weights.lexicons.get(language, {}), connectives or {})
+        self._choice = SenseChoice(weights, language)
 
-    def __reduce__(self) -> tuple[type, tuple[Weights, int]]:
-        return NeuralParser, (self.weights, self._graphs.threads)
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return NeuralParser, (self.weights, *self._options)
 
-    def parse(self, text: str, paragraphs: str = "auto") -> list[Record]:
-        score = self.weights.calibration.score
-        return in_text_order(
-            replace(record, score=score(evidence, bool(record.connective)))
-            for record, evidence in self.find(text, paragraphs)
-        )
+    @property
+    def labels(self) -> set[tuple[str, str]]:
+        """The types and senses that the weights can give."""
+        listed = {(entry.type, sense) for entry in self._phrases.entries for sense in entry.senses[:1]}
+        return listed | {(label.type, label.sense) for label in self.weights.labels}
 
-    def find(self, text: str, paragraphs: str = "auto") -> Iterator[Found]:
-        """The relations without their scores, and the evidence for each."""
-        subwords = split_subwords(self._tokenizer, text, paragraphs)
+    def parse(
+        self, text: str, paragraphs: str = "auto", given: sentences.Sentences | None = None
+    ) -> list[Record]:
+        found = (found for reach in self.read(text, paragraphs, given) for found in self.relate(reach))
+        least = self.weights.decoding.least_unmarked_score
+        return in_text_order(r for r in map(self.scored, found) if r.connective or (r.score or 0) >= least)
+
+    def scored(self, found: Found) -> Record:
+        score = self.weights.calibration.score(found.evidence, bool(found.record.connective))
+        return replace(found.record, score=score)
+
+    def sense_chances(
+        self, text: str, records: Sequence[Record], paragraphs: str = "auto"
+    ) -> list[dict[str, float]]:
+        """For each relation's connective and arguments, the chance of every sense."""
+        logits: dict[int, np.ndarray] = {}
+        for reach in self.read(text, paragraphs) if records else ():
+            logits |= given_logits(self._graphs, reach.stretch, reach.kept, records)
+        chances: list[dict[str, float]] = []
+        for number, record in enumerate(records):
+            if not (record.arg1 and record.arg2):
+                chances.append({})
+                continue
+            key = connective_key(text, record.connective)
+            entry = self._phrases.entry(key)
+            row = logits.get(number, np.zeros(len(self.weights.labels)))  # It has no word to judge by.
+            chances.append(self._choice.sense_chances(self._choice.label_chances(row, key, entry), entry))
+        return chances
+
+    def read(
+        self, text: str, paragraphs: str = "auto", given: sentences.Sentences | None = None
+    ) -> Iterator[Reach]:
+        cleaned, decoding = clean(text, paragraphs), self.weights.decoding
+        subwords = split_clean(self._tokenizer, cleaned)
         if not subwords.is_content.any():
             return
+        if given:
+            stop_id = self._tokenizer.encode("a.", add_special_tokens=False).ids[-1]
+            subwords, is_start = sentences.punctuated(text, subwords, given, stop_id)
+        all_matches = self._phrases.matches(cleaned, subwords)
         for window in windows(len(subwords), STRETCH, STRETCH_MARGIN):
-            part = subwords[window.whole]
+            part, matches = subwords[window.whole], within(all_matches, window.whole)
             reading = self._graphs.read(part)
-            units = part.unit_starts(reading.starts[:, 1] > self.weights.decoding.least_unit)
-            if len(units) > 1:
-                yield from self._relate(Stretch(text, part, reading, units), window.kept)
+            connectives = settle_starts(text, part, reading.starts, matches, decoding)
+            if given:
+                sentences.follow(reading.starts, is_start[window.whole])
+            units = part.unit_starts(reading.starts[:, 1] > decoding.least_unit)
+            yield Reach(Stretch(text, part, reading, units), window.kept, matches, connectives)
 
-    def _relate(self, stretch: Stretch, kept: slice) -> Iterator[Found]:
-        subwords, chances = stretch.subwords, stretch.reading.starts[:, 2]
-        decoding = self.weights.decoding
-        connectives = np.flatnonzero(
-            (chances > decoding.least_connective) & subwords.starts_word & subwords.is_content
-        )
-        related = self._graphs.relate(stretch.reading, stretch.units, connectives)
+    def relate(self, reach: Reach) -> Iterator[Found]:
+        """The relations without their scores, and the evidence for each."""
+        stretch, decoding = reach.stretch, self.weights.decoding
+        if len(stretch.units) < 2:
+            return
+        related = self._graphs.relate(stretch.reading, stretch.units, reach.connectives)
+        extents = sigmoid(related.extents)
         anchors = [
-            *_connective_anchors(subwords, connectives, chances, sigmoid(related.extents)),
-            *_unit_anchors(
-                stretch.units, sigmoid(related.unit_is_anchor), decoding.least_anchor, len(connectives)
-            ),
+            *connective_anchors(stretch, reach.connectives, extents, reach.matches, self._phrases, decoding),
+            *_unit_anchors(stretch.units, related, decoding.least_anchor, len(reach.connectives)),
         ]
-        anchors = [anchor for anchor in anchors if kept.start <= anchor.position < kept.stop]
+        anchors = [anchor for anchor in anchors if reach.kept.start <= anchor.position < reach.kept.stop]
         decoded = role_crf.best_roles(related.roles[[anchor.row for anchor in anchors]])
-        seen = set()
+        seen: set[tuple[Offsets, ...]] = set()
         for anchor, roles, roles_chance in zip(anchors, *decoded, strict=True):
-            (arg1, arg2), boundaries_chance = _arguments(stretch, anchor, roles)
-            parts = (_offsets(stretch, anchor.connective), arg1, arg2)
+            (arg1, arg2), boundaries_chance = stretch.arguments(anchor.position, anchor.connective, roles)
+            parts = (stretch.offsets(anchor.connective), arg1, arg2)
             if arg1 and arg2 and parts not in seen:
-                seen.add(parts)
-                label, label_chance = self._best_label(
-                    related.labels[anchor.row], connective_key(stretch.text, parts[0])
-                )
-                evidence = Evidence(
-                    anchor.chance, anchor.connective_chance, boundaries_chance, roles_chance, label_chance
-                )
-                yield Found(Record(label.type, (label.sense,), *parts), evidence)
+                seen.update([parts] if decoding.repeats_arguments else [parts, ((), arg1, arg2)])
+                record, label_chance = self._record(stretch.text, parts, anchor, related)
+                sureness = (anchor.chance, anchor.connective_chance, boundaries_chance, roles_chance)
+                if decoding.answers_statements or not _answers_statement(stretch.text, record):
+                    yield Found(record, Evidence(*sureness, label_chance))
 
-    def _best_label(self, logits: np.ndarray, connective: str) -> tuple[Label, float]:
-        """The likeliest label within the likeliest second-level sense, and that sense's probability."""
-        # The network trusts the context too much. A connective's usual senses pull it back.
-        labels, counts = self.weights.label_counts.get(connective, ([], []))
-        logits = logits.copy()
-        logits[labels] += np.log1p(counts)
-        chances = np.exp(logits - np.logaddexp.reduce(logits))
-        pooled = self._same_sense @ chances
-        best = (chances * self._same_sense[pooled.argmax()]).argmax()
-        return self.weights.labels[best], pooled[best]
+    def _record(
+        self, text: str, parts: tuple[Offsets, Offsets, Offsets], anchor: Anchor, related: Related
+    ) -> tuple[Record, float]:
+        choice, row = self._choice, anchor.row
+        chances = choice.label_chances(related.labels[row], connective_key(text, parts[0]), anchor.entry)
+        label, label_chance = choice.best(chances, anchor.entry)
+        inserted = choice.inserted(None if related.inserted is None else related.inserted[row], label)
+        probabilities = likeliest(choice.sense_chances(chances, anchor.entry).items())
+        return Record(label.type, (label.sense,), *parts, None, inserted, probabilities), label_chance
 
 
-def _connective_anchors(
-    subwords: Subwords, firsts: np.ndarray, chances: np.ndarray, extents: np.ndarray
-) -> Iterator[Anchor]:
-    """The connectives, likeliest first. No word belongs to two."""
-    words = np.cumsum(subwords.starts_word)
-    is_free = subwords.starts_word.copy()
-    for row in np.argsort(-chances[firsts], kind="stable"):
-        first = firsts[row]
-        if not is_free[first]:
-            continue
-        later = 1 + np.flatnonzero(is_free[first + 1 : first + extents.shape[1]])
-        belongs = extents[row, later]
-        taken = first + np.r_[0, later[belongs > 0.5]]
-        is_free[taken] = False
-        connective = np.concatenate(
-            [np.arange(*np.searchsorted(words, [word, word + 1])) for word in words[taken]]
-        )
-        yield Anchor(first, chances[first], connective, np.maximum(belongs, 1 - belongs).prod(), row)
+def _answers_statement(text: str, record: Record) -> bool:
+    return record.type == "Hypophora" and not _QUESTION_END.match(text, record.arg1[-1][1])
 
 
-def _unit_anchors(units: np.ndarray, chances: np.ndarray, least: float, first_row: int) -> Iterator[Anchor]:
-    for unit in np.argsort(-chances, kind="stable")[: np.count_nonzero(chances > least)]:
-        yield Anchor(units[unit], chances[unit], np.empty(0, dtype=np.int64), 1.0, first_row + unit)
-
-
-def _arguments(stretch: Stretch, anchor: Anchor, roles: np.ndarray) -> tuple[list[Offsets], float]:
-    """Both arguments, and the probability of the unit boundaries that they rest on."""
-    subwords, units = stretch.subwords, stretch.units
-    first = np.searchsorted(units, anchor.position, side="right") - 1 - role_crf.UNITS_BEFORE
-    edges = np.append(units, len(subwords))[np.clip(first + np.arange(role_crf.REACH + 1), 0, len(units))]
-    positions = np.arange(edges[0], edges[-1])
-    by_subword = np.repeat(roles, np.diff(edges))
-    cuts = positions[1:][np.diff(by_subword) != 0]
-    cuts = cuts[subwords.spacings[cuts] < STARTS_PARAGRAPH]
-    by_subword[np.isin(positions, anchor.connective)] = role_crf.OUTSIDE
-    arguments = [_offsets(stretch, positions[by_subword == role]) for role in (role_crf.ARG1, role_crf.ARG2)]
-    return arguments, stretch.reading.starts[cuts, 1].prod()
-
-
-def _offsets(stretch: Stretch, positions: np.ndarray) -> Offsets:
-    """The characters of each run of subwords, from its first word to its last."""
-    subwords = stretch.subwords
-    spans = []
-    for run in np.split(positions, np.flatnonzero(np.diff(positions) > 1) + 1):
-        content = run[subwords.is_content[run]]
-        if len(content):
-            start, end = int(subwords.starts[content[0]]), int(subwords.ends[content[-1]])
-            while start > subwords.starts[run[0]] and stretch.text[start - 1] in OPENING_MARKS:
-                start -= 1
-            while end < subwords.ends[run[-1]] and stretch.text[end] in CLOSING_MARKS:
-                end += 1
-            spans.append((start, end))
-    return tuple(spans)
+def _unit_anchors(units: np.ndarray, related: Related, least: float, first_row: int) -> Iterator[Anchor]:
+    chances = sigmoid(related.unit_is_anchor)[related.scored_units]
+    for row in np.argsort(-chances, kind="stable")[: np.count_nonzero(chances > least)]:
+        yield Anchor(units[related.scored_units[row]], chances[row], first_row + row)

@@ -22,6 +22,11 @@ MOVES = np.where(FOLLOWS, 0, IMPOSSIBLE).astype(np.float32)
 END = np.where(IS_FINAL, 0, IMPOSSIBLE).astype(np.float32)
 
 
+def only(roles: np.ndarray) -> np.ndarray:
+    """Scores, with a last axis of roles, that rule out every role but the given one."""
+    return (1 - np.eye(len(ROLES), dtype=np.float32))[roles] * np.float32(IMPOSSIBLE)
+
+
 def best_roles(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The likeliest roles, of shape (anchors, units), and their probability, of shape (anchors,).
 

@@ -1,13 +1,13 @@
 """A text as the encoder reads it, and the windows that it is read through."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from typing import NamedTuple
 
 import numpy as np
 from tokenizers import Tokenizer
 
-from ..text import clean
+from ..text import CleanText, clean
 
 # A subword's shape tells the encoder what its tokenizer throws away: spacing and case.
 INSIDE_WORD, GLUED, AFTER_SPACE, STARTS_PARAGRAPH, STARTS_TEXT = range(5)
@@ -40,6 +40,11 @@ class Subwords:
         """The encoder's input, of shape (subwords, 3)."""
         return np.stack([self.ids, self.spacings, self.cases], axis=1)
 
+    def covered(self, offsets: Iterable[Sequence[int]]) -> np.ndarray:
+        """The subwords that start within some characters."""
+        ranges = [range(*self.starts.searchsorted(span)) for span in offsets]
+        return np.array([position for positions in ranges for position in positions], dtype=np.int64)
+
     def unit_starts(self, is_boundary: np.ndarray) -> np.ndarray:
         """Where clause units start. Paragraphs always start one, and punctuation alone is never one."""
         is_start = (is_boundary & self.starts_word) | (self.spacings >= STARTS_PARAGRAPH)
@@ -57,7 +62,10 @@ def load_tokenizer(description: str) -> Tokenizer:
 
 
 def split_subwords(tokenizer: Tokenizer, text: str, paragraphs: str = "auto") -> Subwords:
-    cleaned = clean(text, paragraphs)
+    return split_clean(tokenizer, clean(text, paragraphs))
+
+
+def split_clean(tokenizer: Tokenizer, cleaned: CleanText) -> Subwords:
     text = cleaned.text
     encoding = tokenizer.encode(text.replace("\n", " "), add_special_tokens=False)
     rows: list[tuple[int, ...]] = []

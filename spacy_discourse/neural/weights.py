@@ -3,11 +3,12 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from ..errors import file_error
+from ..lang.lexicon import Entry
 from ..models.finding import MANIFESTS, find_weights
 from ..models.folders import StoredWeights
 from .calibration import Calibration
@@ -33,6 +34,14 @@ class Weights(StoredWeights):
     training: Mapping[str, Any]  # How the weights were made, for people to read.
     version: int = 1
     decoding: Decoding = VERSION_1
+    # For each language that the weights know, the connectives that they were trained with.
+    lexicons: Mapping[str, Mapping[str, Entry]] = field(default_factory=dict)
+    # Each word that the network can insert, in its order, with the senses that it spells out.
+    inserted: Mapping[str, list[str]] = field(default_factory=dict)
+    languages: tuple[str, ...] = ()  # Those that they were tested on, besides their own.
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Weights.__init__(self, **state)  # An older pickle lacks the last fields.
 
     def to_files(self) -> dict[str, bytes]:
         manifest = {
@@ -45,9 +54,14 @@ class Weights(StoredWeights):
             "label_counts": self.label_counts,
         }
         if self.version > 1:
-            manifest["decoding"] = asdict(self.decoding)
+            manifest |= {
+                "decoding": asdict(self.decoding),
+                "languages": self.languages,
+                "inserted": list(self.inserted.items()),
+                "lexicons": {name: list(lexicon.items()) for name, lexicon in self.lexicons.items()},
+            }
         manifest["sha256"] = _checksum(manifest, self.contents)
-        return {**self.contents, MANIFEST: json.dumps(manifest, indent=1).encode() + b"\n"}
+        return {**self.contents, MANIFEST: json.dumps(manifest, ensure_ascii=False).encode() + b"\n"}
 
     @classmethod
     def from_files(cls, files: Mapping[str, bytes], source: Path | str) -> "Weights":
@@ -80,8 +94,23 @@ class Weights(StoredWeights):
             Calibration(**manifest["calibration"]),
             manifest["training"],
             version,
-            Decoding(**manifest["decoding"]) if version > 1 else VERSION_1,
+            **(_added_in_version_2(manifest) if version > 1 else {}),
         )
+
+
+def _added_in_version_2(manifest: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        "decoding": Decoding(**manifest["decoding"]),
+        "lexicons": {
+            language: {
+                phrase: Entry(tuple(families), type, tuple(senses), is_ambiguous)
+                for phrase, (families, type, senses, is_ambiguous) in entries
+            }
+            for language, entries in manifest["lexicons"].items()
+        },
+        "inserted": dict(manifest["inserted"]),
+        "languages": tuple(manifest["languages"]),
+    }
 
 
 def _checksum(manifest: Mapping[str, Any], contents: Mapping[str, bytes]) -> str:

@@ -1,6 +1,7 @@
 """The neural parser as a spaCy component."""
 
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,17 +11,24 @@ from spacy.tokens import Doc
 from ..errors import DiscourseError, import_extra
 from ..records import PREDICTED_TYPES, Record
 from ..text import check_paragraph_mode
-from .base import SCORE_WEIGHTS, RelationPipe, warn_if_other_language
+from .base import PARSER_CONFIG, SCORE_WEIGHTS, RelationPipe, warn_if_other_language
 
 if TYPE_CHECKING:
     from ..neural.parser import NeuralParser
     from ..neural.weights import Weights
 
+MULTILINGUAL_ADVICE = (
+    "For German, French, Spanish, Portuguese, Italian, Dutch, Polish or Russian, run "
+    "`pip install ./packages/multilingual` in a checkout of spacy-discourse, and leave `model` unset. "
+    "For another language, train weights with `spacy-discourse train --neural`."
+)
+
 
 @Language.factory(
     "neural_discourse_parser",
     assigns=["doc._.discourse_relations", "doc._.discourse_data"],
-    default_config={"model": None, "threshold": 0.0, "types": None, "paragraphs": "auto", "threads": 1},
+    default_config={"model": None, "paragraphs": "auto", "threads": 1, "follow_sentences": False}
+    | PARSER_CONFIG,
     default_score_weights=SCORE_WEIGHTS,
 )
 def make_neural_parser(
@@ -31,12 +39,26 @@ def make_neural_parser(
     types: list[str] | None,
     paragraphs: str,
     threads: int,
+    follow_sentences: bool = False,
+    connectives: dict[str, str] | None = None,
+    spans_key: str | None = None,
 ) -> "NeuralDiscourseParser":
-    from ..models.finding import find_weights
+    from .configured import configured_folder, require_extra
 
-    language = nlp.lang or "xx"
-    folder = find_weights("neural", model, language)
-    return NeuralDiscourseParser(name, language, folder, threshold, types, paragraphs, threads)
+    require_extra(nlp, "neural")
+    folder = configured_folder(nlp, "neural", model)
+    return NeuralDiscourseParser(
+        name,
+        nlp.lang or "xx",
+        folder,
+        threshold,
+        types,
+        paragraphs,
+        threads,
+        follow_sentences,
+        connectives,
+        spans_key,
+    )
 
 
 class NeuralDiscourseParser(RelationPipe):
@@ -46,8 +68,11 @@ class NeuralDiscourseParser(RelationPipe):
     >>> nlp.add_pipe("neural_discourse_parser")
     >>> nlp("We left because it rained.")._.discourse_relations
 
-    Reads `doc.text` alone. Writes `doc._.discourse_relations`.
+    Reads `doc.text`, and with `follow_sentences` the Doc's sentences. Writes `doc._.discourse_relations`.
     """
+
+    # The defaults of pipelines that were pickled before these existed.
+    follow_sentences = False
 
     def __init__(
         self,
@@ -58,18 +83,22 @@ class NeuralDiscourseParser(RelationPipe):
         types: Sequence[str] | None,
         paragraphs: str,
         threads: int,
+        follow_sentences: bool = False,
+        connectives: Mapping[str, str] | None = None,
+        spans_key: str | None = None,
     ) -> None:
-        super().__init__(name, threshold, types)
+        self._parser: NeuralParser | None = None
+        super().__init__(name, threshold, types, connectives, spans_key)
         check_paragraph_mode(paragraphs)
-        if threads < 1:
-            raise DiscourseError(f"threads is a count of at least 1: got {threads}")
+        if not isinstance(threads, int) or threads < 1:
+            raise DiscourseError(f"threads is a count of at least 1: got {threads!r}")
         for module in ("onnxruntime", "tokenizers"):
             import_extra(module, "neural")
         self.language = language
         self.folder = folder
         self.paragraphs = paragraphs
         self.threads = threads
-        self._parser: NeuralParser | None = None
+        self.follow_sentences = follow_sentences
         # A saved pipeline's config may name a folder of another machine; `from_disk` then brings the weights.
         if folder.exists():
             self.from_disk(folder)
@@ -79,7 +108,28 @@ class NeuralDiscourseParser(RelationPipe):
         return self._parser or self.from_disk(self.folder).parser
 
     def predict(self, docs: Sequence[Doc]) -> list[list[Record]]:
-        return [self.parser.parse(doc.text, self.paragraphs) for doc in docs]
+        return [self.parser.parse(doc.text, self.paragraphs, self._sentences(doc)) for doc in docs]
+
+    def sense_chances(
+        self, docs: Sequence[Doc], given: Sequence[Sequence[Record]]
+    ) -> list[list[dict[str, float]]]:
+        return [
+            self.parser.sense_chances(doc.text, records, self.paragraphs)
+            for doc, records in zip(docs, given, strict=True)
+        ]
+
+    def add_connectives(self, connectives: Mapping[str, str]) -> None:
+        super().add_connectives(connectives)
+        if self._parser:
+            self._parser = self._make_parser(self._parser.weights)
+
+    def _sentences(self, doc: Doc) -> dict[int, bool] | None:
+        if not self.follow_sentences:
+            return None
+        return {token.idx: token.is_sent_start for token in doc if token.is_sent_start is not None}
+
+    def _known_labels(self) -> Iterable[tuple[str, str]]:
+        return self._parser.labels if self._parser else ()
 
     def _weights_class(self) -> "type[Weights]":
         from ..neural.weights import Weights
@@ -90,8 +140,32 @@ class NeuralDiscourseParser(RelationPipe):
         return self.parser.weights
 
     def _set_weights(self, weights: "Weights") -> None:
+        self.check_types([*PREDICTED_TYPES, *(label.type for label in weights.labels)])
+        _warn_of_language(self.name, self.language, weights)
+        self._parser = self._make_parser(weights)
+
+    def _make_parser(self, weights: "Weights") -> "NeuralParser":
+        from ..lang.lexicon import user_entries
         from ..neural.parser import NeuralParser
 
-        self.check_types([*PREDICTED_TYPES, *(label.type for label in weights.labels)])
-        warn_if_other_language(self.name, self.language, weights.language)
-        self._parser = NeuralParser(weights, self.threads)
+        return NeuralParser(weights, self.threads, self.language, user_entries(self.connectives))
+
+
+def _warn_of_language(name: str, language: str, weights: "Weights") -> None:
+    known = (weights.language, *weights.languages)
+    if language in known:
+        return
+    if weights.languages:
+        warnings.warn(
+            f"{name} is untested in the language {language!r}: its weights know {', '.join(known)}. "
+            "Read some of its relations before you rely on them.",
+            stacklevel=2,
+        )
+    elif weights.language == "en":
+        warnings.warn(
+            f"{name} has weights for the language 'en', but the pipeline's language is {language!r}, so its "
+            f"relations will be unreliable. {MULTILINGUAL_ADVICE}",
+            stacklevel=2,
+        )
+    else:
+        warn_if_other_language(name, language, weights.language)

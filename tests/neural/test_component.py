@@ -96,8 +96,42 @@ def test_no_argument_is_only_punctuation(nlp):
 def test_a_long_text_loses_nothing_at_the_seams(monkeypatch):
     monkeypatch.setattr(parser, "STRETCH", 300)
     monkeypatch.setattr(parser, "STRETCH_MARGIN", 50)
-    found = connectives(pipeline(model=None)("\n\n".join([STORY] * 12)))
+    nlp = pipeline(connectives={"because": "Reason", "however": "Contrast"})
+    found = connectives(nlp("\n\n".join([STORY] * 12)))
     assert (found.count("because"), found.count("however")) == (12, 12)
+
+
+@pytest.mark.parametrize("phrase", ["on the strength of the fact that", "ON  the strength\nof the fact that"])
+def test_a_users_phrase_is_a_connective_with_its_sense(phrase):
+    nlp = pipeline(connectives={"On the strength of the fact that": "Legal.Ground"}, paragraphs="blank-lines")
+    for copy in (nlp, pickle.loads(pickle.dumps(nlp))):
+        found = copy(STORY.replace("because", phrase))._.discourse_relations
+        [own] = [relation for relation in found if relation.sense == "Legal.Ground"]
+        assert (own.type, own.connective.text, own.probabilities) == ("Explicit", phrase, {"Legal.Ground": 1})
+        assert own.arg1 and own.arg2
+
+
+def test_a_users_pair_has_both_halves_within_a_paragraph():
+    nlp = pipeline(connectives={"if … will": "Arg2-as-cond", "market … mayor": "Contrast"})
+    assert [found for found in connectives(nlp(STORY)) if "…" in found] == ["if … will"]
+
+
+def test_sentences_that_the_user_has_set_are_followed_on_request(nlp):
+    def parse(nlp, text):
+        doc = nlp.make_doc(text)
+        next(token for token in doc if token.lower_ == "drivers").is_sent_start = True
+        return [(type, sense, parts) for type, sense, _, *parts in described(nlp(doc))]
+
+    run_on = STORY.replace("piers. Drivers", "piers drivers")
+    assert parse(pipeline(follow_sentences=True), run_on) == parse(nlp, STORY) != parse(nlp, run_on)
+
+
+def test_given_arguments_get_a_chance_for_every_sense(nlp):
+    component = nlp.get_pipe(NAME)
+    unmarked, marked = component.classify([("He fell.", "It was wet."), ("We left", "it rained", "because")])
+    assert set(unmarked) == set(marked) == set(component.labels)
+    assert (sum(unmarked.values()), sum(marked.values())) == pytest.approx((1, 1))
+    assert next(iter(marked)) == "Contingency.Cause.Reason"
 
 
 def test_work_on_an_endless_sentence_is_linear_and_comes_in_bounded_calls(nlp, monkeypatch):
@@ -125,7 +159,15 @@ def test_threshold_and_types_filter_the_same_relations(nlp):
 
 
 @pytest.mark.parametrize(
-    "config", [{"types": ["explicit"]}, {"threads": 0}, {"paragraphs": "none"}, {"threshold": 30}], ids=str
+    "config",
+    [
+        {"types": ["explicit"]},
+        {"threads": 0},
+        {"paragraphs": "none"},
+        {"threshold": 30},
+        {"threshold": "0.5"},
+    ],
+    ids=str,
 )
 def test_a_bad_setting_is_named(config):
     with pytest.raises(DiscourseError, match=next(iter(config))):
@@ -133,7 +175,9 @@ def test_a_bad_setting_is_named(config):
 
 
 def test_another_language_gets_a_warning():
-    with pytest.warns(UserWarning, match="weights for the language 'en'"):
+    with pytest.warns(
+        UserWarning, match="weights for the language 'en'.*pip install ./packages/multilingual"
+    ):
         pipeline("de")
 
 
@@ -160,7 +204,7 @@ def test_a_saved_pipeline_carries_its_weights(nlp, weights, tmp_path):
     for copy in (
         spacy.load(tmp_path / "saved"),
         pickle.loads(pickled),
-        pipeline(model=str(weights)).from_bytes(data),
+        spacy.util.load_model_from_config(own.config).from_bytes(data),
     ):
         assert described(copy(STORY)) == expected == described(nlp(STORY))
 
@@ -194,7 +238,7 @@ def test_missing_weights_are_named(weights, tmp_path):
     with pytest.raises(DiscourseError, match=f"{READER} is missing"):
         pipeline(model=str(weights))
     with pytest.raises(DiscourseError, match="nowhere: there is no such folder"):
-        pipeline(model=str(tmp_path / "nowhere"))(STORY)
+        pipeline(model=str(tmp_path / "nowhere"))
 
 
 def test_parsing_needs_no_torch_and_other_pipelines_load_no_runtime():

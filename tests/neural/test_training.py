@@ -14,12 +14,17 @@ from markup import document
 
 from spacy_discourse import DiscourseError
 from spacy_discourse.cli import train_neural
+from spacy_discourse.cli.teaching import teacher_labelled
 from spacy_discourse.document import Document
+from spacy_discourse.lang import lexicon
 from spacy_discourse.neural.calibration import UNCALIBRATED
+from spacy_discourse.neural.parser import NeuralParser
 from spacy_discourse.neural.subwords import load_tokenizer
+from spacy_discourse.neural.training.adapters import AdaptedLinear
 from spacy_discourse.neural.training.examples import Inventory, count_labels, encode_document
 from spacy_discourse.neural.training.trainer import NeuralSettings, Trainer
 from spacy_discourse.neural.weights import TOKENIZER, Weights
+from spacy_discourse.records import part_text
 from spacy_discourse.relation import get_records
 
 CORPUS = [
@@ -57,7 +62,9 @@ def bert(tmp_path_factory):
 def train(output, encoder, *flags, epochs=2, corpus=CORPUS, dev=CORPUS):
     parser = argparse.ArgumentParser()
     train_neural.add_arguments(parser)
-    shared = argparse.Namespace(output=output, seed=0, epochs=epochs, language="en")
+    shared = argparse.Namespace(
+        output=output, seed=0, epochs=epochs, language="en", teacher=None, unlabelled=None
+    )
     train_neural.run(
         parser.parse_args(["--encoder", encoder, "--learning-rate", "3e-3", *flags], shared), corpus, dev
     )
@@ -69,7 +76,9 @@ def test_a_tiny_encoder_learns_its_corpus_and_parses_it_after_export(style, tmp_
     nlp = spacy.blank("en")
     nlp.add_pipe("neural_discourse_parser", config={"model": str(tmp_path / "model")})
     for example in CORPUS:
-        assert [replace(found, score=None) for found in get_records(nlp(example.text))] == example.relations
+        assert [
+            replace(found, score=None, probabilities=None) for found in get_records(nlp(example.text))
+        ] == example.relations
     assert nlp("Ünknown 猫 words 🎉.\n\nWe left because it rained. " * 30)._.discourse_relations is not None
     assert Weights.from_folder(tmp_path / "model").calibration != UNCALIBRATED
     assert not (tmp_path / "model" / train_neural.CHECKPOINT).exists()
@@ -85,7 +94,7 @@ def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(bert, tmp_path):
         train(tmp_path / "resumed", bert, "--resume", epochs=3)
     train(tmp_path / "resumed", bert, "--resume")
     train(tmp_path / "unbroken", bert)
-    assert Weights.from_folder(tmp_path / "resumed") == Weights.load(tmp_path / "unbroken")
+    assert Weights.from_folder(tmp_path / "resumed") == Weights.from_folder(tmp_path / "unbroken")
 
 
 def test_resuming_needs_a_sound_checkpoint(bert, tmp_path):
@@ -133,3 +142,66 @@ def test_a_corpus_without_units_gets_them_from_its_arguments():
     passage = encode_document(example, tokenizer, Inventory.of(CORPUS))
     starts = passage.subwords.starts[np.flatnonzero(passage.starts_unit)]
     assert [example.text[start:].split()[0] for start in starts] == ["The", "although", "caught"]
+
+
+@pytest.fixture(scope="module")
+def learned(bert, tmp_path_factory):
+    """Weights that know the corpus, and an Implicit relation's word."""
+    spelt_out = replace(CORPUS[3], relations=[replace(CORPUS[3].relations[0], implicit_connective="then")])
+    folder = tmp_path_factory.mktemp("learned")
+    train(folder, bert, "--adapters", epochs=1, corpus=[*CORPUS[:3], spelt_out] * 60)
+    return folder
+
+
+def test_adapters_learn_and_an_implicit_relation_gets_its_word(learned):
+    parser = NeuralParser(Weights.from_folder(learned))
+    found = [parser.parse(example.text)[0] for example in CORPUS]
+    assert [record.position() for record in found] == [example.relations[0].position() for example in CORPUS]
+    assert [record.implicit_connective for record in found] == [None, None, None, "then"]
+
+
+def test_a_lexicon_stays_with_the_weights_and_limits_the_senses(learned, tmp_path):
+    entries = lexicon.parse("[subordinator AltLex]\nArg1-as-denier Precedence: because it")
+    replace(Weights.from_folder(learned), lexicons={"en": entries}).save(tmp_path)
+    weights = Weights.from_folder(tmp_path)
+    [found] = NeuralParser(weights).parse(CORPUS[0].text)
+    assert weights.lexicons == {"en": entries}
+    assert (found.type, part_text(CORPUS[0].text, found.connective)) == ("AltLex", "because it")
+
+
+def test_a_student_learns_from_a_teacher_what_its_corpus_lacks(bert, learned, tmp_path):
+    (tmp_path / "plain.txt").write_text("\n\n".join([CORPUS[0].text] * 3))
+    args = argparse.Namespace(teacher=str(learned), unlabelled=[str(tmp_path / "plain.txt")], language="en")
+    taught = teacher_labelled(args)
+    assert taught[0].sentence_starts[0] == 0 and taught[0].unit_starts[:2] == [0, len("We left ")]
+    trainer = Trainer(CORPUS[1:], NeuralSettings(bert, 2, 3e-3, 0), taught=taught)
+    assert [len(passages) for passages in trainer.rounds] == [1, 3, 3]
+    assert "Contingency.Cause.Reason" in [label.sense for label in trainer.inventory.labels]
+    assert all(relation.shares for relation in trainer.taught[0].relations)
+    assert trainer.run_epoch()["labels"] > 0
+    with pytest.raises(DiscourseError, match="go together"):
+        teacher_labelled(argparse.Namespace(teacher=str(learned), unlabelled=None))
+
+
+def test_an_adapted_layer_agrees_with_its_merged_form_in_both_passes():
+    torch.manual_seed(0)
+    layer = AdaptedLinear(torch.nn.Linear(64, 48))
+    torch.nn.init.normal_(layer.up, std=0.1)
+    results = []
+    for module in (layer, layer.merged()):
+        inputs = torch.randn(2, 20, 64, generator=torch.Generator().manual_seed(1), requires_grad=True)
+        outputs = module(inputs)
+        outputs.square().sum().backward()
+        results.append((outputs, inputs.grad))
+    for ours, exact in zip(*results, strict=True):
+        assert (ours - exact).norm() < 0.02 * exact.norm()
+
+
+def test_undecided_words_are_left_out_of_the_loss(bert):
+    def loss(undecided):
+        trainer = Trainer(
+            [replace(CORPUS[0], meta={"undecided": undecided})], NeuralSettings(bert, 1, 3e-3, 0)
+        )
+        return trainer.run_epoch()["connectives"]
+
+    assert 0 < loss([[0, 99]]) < loss([[0, 7]]) < loss([])

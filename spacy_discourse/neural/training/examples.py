@@ -10,23 +10,25 @@ from tokenizers import Tokenizer
 
 from ...document import Document
 from ...errors import DiscourseError
-from ...records import Offsets, Record
+from ...records import Record
 from ..labels import Label, LabelCounts, connective_key
 from ..subwords import STARTS_PARAGRAPH, STARTS_TEXT, Subwords, split_subwords
 
 UNKNOWN = -100  # The target that torch's losses ignore.
 MOST_INSERTED_CONNECTIVES = 60
+RARE_SENSE_SHARE = 0.1
 SNIPPETS_PER_PASSAGE = 0.3
 
 
 @dataclass(frozen=True)
 class Inventory:
-    """The classes of every head. All but `labels` serve side tasks, which only shape the encoder."""
+    """The classes of every head. Tags, dependencies and the labels of units only shape the encoder."""
 
     labels: list[Label]
     tags: list[str]
     deps: list[str]
     inserted: list[str]
+    unit_labels: list[list[str]]  # For each layer of labels that a corpus gives its clause units.
 
     @classmethod
     def of(cls, documents: Sequence[Document]) -> "Inventory":
@@ -42,11 +44,13 @@ class Inventory:
                 stacklevel=2,
             )
         inserted = Counter(record.implicit_connective for record in records)
+        of_units = [labels for document in documents for labels in document.meta.get("unit_labels", ())]
         return cls(
             sorted({label for record in records for label in _labels(record)}),
             sorted({tag for document in documents for tag in document.tags or ()}),
             sorted({dep for document in documents for dep in document.deps or ()}),
             [word for word, _ in inserted.most_common(MOST_INSERTED_CONNECTIVES) if word],
+            [sorted(set(layer)) for layer in zip(*of_units, strict=True)],
         )
 
 
@@ -59,6 +63,18 @@ def count_labels(documents: Sequence[Document], inventory: Inventory) -> LabelCo
     return {key: (list(seen), list(seen.values())) for key, seen in sorted(counts.items())}
 
 
+def inserted_senses(documents: Sequence[Document], inventory: Inventory) -> dict[str, list[str]]:
+    """For each word that the network can insert, the senses that it spelt out more than now and then."""
+    counts: dict[str, Counter[str]] = {word: Counter() for word in inventory.inserted}
+    for record in (record for document in documents for record in document.relations):
+        if record.implicit_connective in counts:
+            counts[record.implicit_connective].update(record.senses[:1])
+    return {
+        word: sorted(sense for sense, count in senses.items() if count >= RARE_SENSE_SHARE * senses.total())
+        for word, senses in counts.items()
+    }
+
+
 @dataclass(frozen=True)
 class GoldRelation:
     """Each part is an array of subword positions; an argument leaves out its punctuation."""
@@ -68,6 +84,7 @@ class GoldRelation:
     arg2: np.ndarray
     labels: list[int]
     inserted: int
+    shares: dict[int, float]  # A teacher's probability for each label; empty in gold data.
 
     @property
     def anchor(self) -> int:
@@ -87,6 +104,8 @@ class Passage:
     tags: np.ndarray
     deps: np.ndarray
     heads: np.ndarray
+    unit_labels: np.ndarray  # (subwords, layers)
+    is_decided: np.ndarray  # If nothing gold starts here, that is known to be right.
     relations: list[GoldRelation]
 
     def cut(self, start: int, end: int) -> "Passage":
@@ -99,6 +118,8 @@ class Passage:
             self.tags[part],
             self.deps[part],
             np.where((start <= heads) & (heads < end), heads - start, UNKNOWN),
+            self.unit_labels[part],
+            self.is_decided[part],
             [relation.shifted(-start) for relation in self.relations if start <= relation.anchor < end],
         )
 
@@ -130,6 +151,13 @@ def encode_document(document: Document, tokenizer: Tokenizer, inventory: Invento
         starts_unit[_argument_edges(relations, subwords, starts_sentence)] = True
     else:
         starts_unit[_words_at(subwords, document.unit_starts)] = True
+    unit_labels = np.full((len(subwords), len(inventory.unit_labels)), UNKNOWN)
+    for position, labels in zip(
+        _words_at(subwords, document.unit_starts or ()), document.meta.get("unit_labels", ()), strict=False
+    ):
+        unit_labels[position] = list(map(list.index, inventory.unit_labels, labels))
+    is_decided = np.ones(len(subwords), dtype=bool)
+    is_decided[subwords.covered(document.meta.get("undecided", ()))] = False
     return Passage(
         subwords,
         starts_sentence,
@@ -137,6 +165,8 @@ def encode_document(document: Document, tokenizer: Tokenizer, inventory: Invento
         by_token(map(inventory.tags.index, document.tags or ())),
         by_token(map(inventory.deps.index, document.deps or ())),
         by_token(tokens[head] for head in document.heads or ()),
+        unit_labels,
+        is_decided,
         relations,
     )
 
@@ -172,25 +202,29 @@ def _gold_relations(
 ) -> Iterator[GoldRelation]:
     inserted = {word: index for index, word in enumerate(inventory.inserted)}
     for record in filter(_is_usable, records):
-        connective = _covered(subwords, record.connective)
-        arg1, arg2 = (
-            np.setdiff1d(_covered(subwords, part), connective) for part in (record.arg1, record.arg2)
-        )
+        connective = subwords.covered(record.connective)
+        arg1, arg2 = (np.setdiff1d(subwords.covered(part), connective) for part in (record.arg1, record.arg2))
         gold = GoldRelation(
             connective[subwords.starts_word[connective]],
             arg1[subwords.is_content[arg1]],
             arg2[subwords.is_content[arg2]],
             [inventory.labels.index(label) for label in _labels(record)],
             inserted.get(record.implicit_connective or "", UNKNOWN),
+            _shares(record, inventory.labels),
         )
         if len(gold.arg1) and len(gold.arg2) and bool(len(gold.connective)) == bool(record.connective):
             yield gold
 
 
-def _covered(subwords: Subwords, offsets: Offsets) -> np.ndarray:
-    """The subwords that start within some characters."""
-    ranges = [range(*np.searchsorted(subwords.starts, span)) for span in offsets]
-    return np.array([position for positions in ranges for position in positions], dtype=np.int64)
+def _shares(record: Record, labels: list[Label]) -> dict[int, float]:
+    chances = dict(record.probabilities or ())
+    return {
+        index: chances[label.sense]
+        for index, label in enumerate(labels)
+        if label.sense in chances
+        and label.has_connective == bool(record.connective)
+        and (label.type == record.type or not record.connective)
+    }
 
 
 def _words_at(subwords: Subwords, characters: Sequence[int]) -> np.ndarray:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
+import onnx
 import torch
 from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor, nn
@@ -15,9 +16,13 @@ from torch import Tensor, nn
 from ...document import Document
 from ...scoring.summary import judge
 from ..calibration import UNCALIBRATED, Calibration
+from ..decoding import LATEST
 from ..graphs import Reading, Related
 from ..parser import NeuralParser
+from ..role_crf import REACH, ROLES
 from ..weights import FORMAT_VERSION, READER, RELATER, TOKENIZER, Weights
+from .adapters import merge_adapters
+from .fusion import fuse_attention
 from .network import Network, Relater
 from .trainer import WINDOW, Trainer
 
@@ -26,15 +31,25 @@ def export(trainer: Trainer, language: str) -> Weights:
     """The running average of a trainer's weights, not yet calibrated."""
     contents = {**_graphs(copy.deepcopy(trainer.average).cpu()), TOKENIZER: trainer.tokenizer_json.encode()}
     training = {**asdict(trainer.settings), "documents": len(trainer.documents)}
-    labels, counts = trainer.inventory.labels, trainer.label_counts
-    return Weights(contents, labels, counts, WINDOW, language, UNCALIBRATED, training, FORMAT_VERSION)
+    return Weights(
+        contents,
+        trainer.inventory.labels,
+        trainer.label_counts,
+        WINDOW,
+        language,
+        UNCALIBRATED,
+        training,
+        FORMAT_VERSION,
+        LATEST,
+        inserted=trainer.inserted,
+    )
 
 
 def calibrate(weights: Weights, held_out: Sequence[Document]) -> Weights:
     parser = NeuralParser(weights)
     judged = []
     for document in held_out:
-        found = list(parser.find(document.text))
+        found = [found for reach in parser.read(document.text) for found in parser.relate(reach)]
         verdicts = judge(document.text, document.relations, [record for record, _ in found])
         judged += [
             (evidence, bool(record.connective), is_right)
@@ -53,6 +68,8 @@ class _WithoutSideTasks(nn.Module):
 
 
 def _graphs(network: Network) -> dict[str, bytes]:
+    merge_adapters(network)
+    fuse_attention(network.reader.encoder)
     subwords = torch.zeros((1, 9, 3), dtype=torch.int64)
     vectors, starts = network.reader(subwords)
     relater_inputs = {
@@ -60,10 +77,14 @@ def _graphs(network: Network) -> dict[str, bytes]:
         "starts": starts[0].sigmoid(),
         "units": torch.tensor([[0, 2], [2, 5], [5, 9]]),
         "connectives": torch.tensor([[2, 1], [5, 2]]),
-        "anchor_units": torch.arange(3),
+        "anchor_units": torch.arange(2),
+        "least_anchor": torch.tensor([-1e4]),
+        "given_roles": torch.zeros((1, REACH, len(ROLES))),
     }
     return {
-        READER: _graph(network.reader, {"subwords": subwords}, Reading._fields, 1, ["MatMul", "Gather"]),
+        READER: _graph(
+            network.reader, {"subwords": subwords}, Reading._fields, 1, ["MatMul", "Gather", "Attention"]
+        ),
         RELATER: _graph(_WithoutSideTasks(network.relater), relater_inputs, Related._fields, 0, ["MatMul"]),
     }
 
@@ -87,7 +108,14 @@ def _graph(
         logging.disable(logging.WARNING)  # Advice to optimize first, which onnxruntime does on loading.
         try:
             # Seven bits keep processors without VNNI from overflowing.
-            quantize_dynamic(exact, small, quantized, per_channel=True, reduce_range=True)
+            quantize_dynamic(
+                exact,
+                small,
+                quantized,
+                per_channel=True,
+                reduce_range=True,
+                extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
+            )
         finally:
             logging.disable(logging.NOTSET)
         return small.read_bytes()

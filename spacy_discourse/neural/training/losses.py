@@ -10,7 +10,9 @@ from torch.nn import functional
 
 from .. import role_crf
 from ..labels import CONNECTIVE_REACH
-from ..subwords import LOWER, UPPER, Subwords, windows
+from ..stretch import unit_roles
+from ..subwords import AFTER_SPACE, GLUED, LOWER, UPPER, Subwords, windows
+from .adapters import AdaptedLinear
 from .examples import UNKNOWN, GoldRelation, Passage
 from .network import Network, Related
 
@@ -28,11 +30,14 @@ WEIGHTS = {
     "tags": 0.03,
     "deps": 0.06,
     "heads": 0.04,
+    "unit labels": 0.35,
 }
 MASKED_SHARE = 0.04
 RECASED_SHARE = 0.06
+RESPACED_SHARE = 0.05  # Corpora often come with a space before each punctuation mark.
 STRAY_BOUNDARY_SHARE = 0.005
 FALSE_BOUNDARY_CHANCE = 0.15
+GIVEN_ARGUMENTS_SHARE = 0.5  # Of senses, those learned from the gold arguments, as `classify` is given them.
 
 _binary = partial(functional.binary_cross_entropy_with_logits, reduction="sum")
 _categorical = partial(functional.cross_entropy, reduction="sum", ignore_index=UNKNOWN)
@@ -49,7 +54,7 @@ def passage_losses(
     units = passage.subwords.unit_starts(passage.starts_unit | is_predicted | is_stray)
     return {
         **_word_losses(network, passage, vectors, starts),
-        **_relation_losses(network, passage, vectors, chances, units),
+        **_relation_losses(network, passage, vectors, chances, units, random),
     }
 
 
@@ -58,6 +63,8 @@ def _noisy_inputs(subwords: Subwords, mask_id: int, random: np.random.Generator)
     inputs[(random.random(len(inputs)) < MASKED_SHARE) & subwords.is_content, 0] = mask_id
     if random.random() < RECASED_SHARE:
         inputs[subwords.is_content, 2] = random.choice([LOWER, LOWER, UPPER])
+    if random.random() < RESPACED_SHARE:
+        inputs[inputs[:, 1] == GLUED, 1] = AFTER_SPACE
     return inputs
 
 
@@ -66,7 +73,10 @@ def _read(network: Network, inputs: np.ndarray, size: int) -> tuple[Tensor, ...]
     batch = torch.as_tensor(
         np.stack([inputs[part.whole] for part in parts]), device=network.tag.weight.device
     )
-    with torch.autocast(batch.device.type, torch.bfloat16, enabled=_has_bfloat16(batch.device)):
+    is_adapted = any(isinstance(module, AdaptedLinear) for module in network.reader.modules())
+    with torch.autocast(
+        batch.device.type, torch.bfloat16, enabled=not is_adapted and _has_bfloat16(batch.device)
+    ):
         outputs = network.reader(batch)
     return tuple(
         torch.cat([row[part.kept] for row, part in zip(output, parts, strict=True)]).float()
@@ -92,12 +102,14 @@ def _word_losses(network: Network, passage: Passage, vectors: Tensor, starts: Te
         "units": passage.starts_unit,
         "connectives": starts_connective,
     }
+    losses = {}
+    for column, (name, target) in enumerate(targets.items()):
+        counted = words & (target | passage.is_decided)
+        losses[name] = _binary(starts[tensor(counted), column], tensor(target[counted]).float())
+    if (passage.tags == UNKNOWN).all() and (passage.heads == UNKNOWN).all():
+        return losses
     dependents, heads = network.head_link(vectors).chunk(2, dim=1)
-    return {
-        **{
-            name: _binary(starts[tensor(words), column], tensor(target[words]).float())
-            for column, (name, target) in enumerate(targets.items())
-        },
+    return losses | {
         "tags": _categorical(network.tag(vectors), tensor(passage.tags)),
         "deps": _categorical(network.dep(vectors), tensor(passage.deps)),
         "heads": _categorical(dependents @ heads.T / heads.shape[1] ** 0.5, tensor(passage.heads)),
@@ -105,39 +117,64 @@ def _word_losses(network: Network, passage: Passage, vectors: Tensor, starts: Te
 
 
 def _relation_losses(
-    network: Network, passage: Passage, vectors: Tensor, chances: Tensor, units: np.ndarray
+    network: Network,
+    passage: Passage,
+    vectors: Tensor,
+    chances: Tensor,
+    units: np.ndarray,
+    random: np.random.Generator,
 ) -> dict[str, Tensor]:
     tensor = partial(torch.as_tensor, device=vectors.device)
     relations = sorted(passage.relations, key=lambda gold: not len(gold.connective))
     marked = sum(bool(len(gold.connective)) for gold in relations)
     anchors = np.array([gold.anchor for gold in relations], dtype=np.int64)
     places = np.searchsorted(units, anchors, side="right") - 1
+    roles = np.array(
+        [
+            unit_roles(passage.subwords, units, at, gold.connective, gold.arg1, gold.arg2)
+            for gold, at in zip(relations, places, strict=True)
+        ],
+        dtype=np.int64,
+    ).reshape(-1, role_crf.REACH)
+    is_given = random.random((len(roles), 1, 1)) < GIVEN_ARGUMENTS_SHARE
     related: Related = network.relater(
         vectors,
         chances,
         tensor(np.c_[units, np.r_[units[1:], len(vectors)]]),
         tensor(np.c_[anchors, places][:marked]),
         tensor(places[marked:]),
+        tensor([np.inf]),
+        tensor(role_crf.only(roles) * is_given),
     )
     is_anchor = np.isin(np.arange(len(units)), places[marked:])
-    losses = {"anchors": _binary(related.unit_is_anchor, tensor(is_anchor).float())}
+    counted = is_anchor | passage.is_decided[units]
+    losses = {"anchors": _binary(related.unit_is_anchor[tensor(counted)], tensor(is_anchor[counted]).float())}
+    if layers := [
+        _categorical(head(related.context), tensor(targets))
+        for head, targets in zip(network.unit_labels, passage.unit_labels[units].T, strict=True)
+    ]:
+        losses["unit labels"] = torch.stack(layers).sum()
     if not relations:
         return losses
-    is_gold = np.array([np.isin(np.arange(related.labels.shape[1]), gold.labels) for gold in relations])
-    label_chances = related.labels.log_softmax(1).masked_fill(~tensor(is_gold), role_crf.IMPOSSIBLE)
-    roles = [
-        _gold_roles(gold, place, units, passage.subwords)
-        for gold, place in zip(relations, places, strict=True)
-    ]
     return losses | {
         "extents": _extent_loss(related.extents, relations[:marked], passage.subwords),
-        "arguments": _chain_loss(related.roles, tensor(np.array(roles))),
-        "roles": _categorical(related.lone_roles.flatten(0, 1), tensor(np.concatenate(roles))),
-        "labels": -label_chances.logsumexp(1).sum(),
-        "inserted": _categorical(
-            network.inserted(related.summaries), tensor([gold.inserted for gold in relations])
-        ),
+        "arguments": _chain_loss(related.roles, tensor(roles)),
+        "roles": _categorical(related.lone_roles.flatten(0, 1), tensor(roles.ravel())),
+        "labels": _label_loss(related.labels, relations),
+        "inserted": _categorical(related.inserted, tensor([gold.inserted for gold in relations])),
     }
+
+
+def _label_loss(logits: Tensor, relations: Sequence[GoldRelation]) -> Tensor:
+    """Any gold label is right. A teacher's labels are right by its shares."""
+    is_gold, shares = np.zeros((2, *logits.shape), dtype=np.float32)
+    for row, gold in enumerate(relations):
+        is_gold[row, gold.labels] = 1
+        shares[row, list(gold.shares)] = list(gold.shares.values())
+    chances, totals = logits.log_softmax(1), logits.new_tensor(shares.sum(1))
+    any_gold = (chances + (1 - logits.new_tensor(is_gold)) * role_crf.IMPOSSIBLE).logsumexp(1)
+    taught = (chances * logits.new_tensor(shares)).sum(1) / totals.clamp(min=1e-6)
+    return -torch.where(totals > 0, taught, any_gold).sum()
 
 
 def _extent_loss(logits: Tensor, relations: Sequence[GoldRelation], subwords: Subwords) -> Tensor:
@@ -146,20 +183,6 @@ def _extent_loss(logits: Tensor, relations: Sequence[GoldRelation], subwords: Su
         following = gold.anchor + np.arange(1, CONNECTIVE_REACH)
         targets[row, 1:], counted[row, 1:] = np.isin(following, gold.connective), following < len(subwords)
     return _binary(logits, logits.new_tensor(targets), weight=logits.new_tensor(counted))
-
-
-def _gold_roles(gold: GoldRelation, place: int, units: np.ndarray, subwords: Subwords) -> np.ndarray:
-    """The role of each unit within reach of the anchor's: that of most of its words."""
-    by_subword = np.full(len(subwords), role_crf.OUTSIDE)
-    positions = np.arange(len(subwords))
-    by_subword[np.isin(positions, gold.arg1)] = role_crf.ARG1
-    by_subword[np.isin(positions, gold.arg2)] = role_crf.ARG2
-    has_say = subwords.is_content & ~np.isin(positions, gold.connective)
-    votes = np.add.reduceat(np.eye(len(role_crf.ROLES))[by_subword] * has_say[:, None], units)
-    roles = votes.argmax(1)
-    for unit in np.flatnonzero(votes[:-1].sum(1) == 0)[::-1]:
-        roles[unit] = roles[unit + 1]  # The connective is all that this unit has.
-    return np.pad(roles, (role_crf.UNITS_BEFORE, role_crf.UNITS_AFTER))[place : place + role_crf.REACH]
 
 
 def _chain_loss(scores: Tensor, roles: Tensor) -> Tensor:

@@ -56,15 +56,17 @@ class Related(NamedTuple):
     extents: Tensor  # (connectives, CONNECTIVE_REACH): the subword starts a word of the connective
     roles: Tensor  # (anchors, REACH, states, roles)
     labels: Tensor  # (anchors, labels)
+    inserted: Tensor  # (anchors, words): the connective that would make the relation explicit
+    scored_units: Tensor  # (anchors - connectives,): the units that have a row
     # Only training reads these.
     lone_roles: Tensor  # (anchors, REACH, roles): each unit's role, whatever its neighbours' are
-    summaries: Tensor  # (anchors, UNIT_WIDTH)
+    context: Tensor  # (units, UNIT_WIDTH)
 
 
 class Relater(nn.Module):
     """Everything about a relation, given its anchor: a connective's first subword, or Arg2's first unit."""
 
-    def __init__(self, width: int, labels: Sequence[Label]) -> None:
+    def __init__(self, width: int, inventory: Inventory) -> None:
         super().__init__()
         self.dropout = nn.Dropout(DROPOUT)
         self.unit = _layer(3 * width + 2, UNIT_WIDTH)
@@ -75,16 +77,26 @@ class Relater(nn.Module):
         self.unit_anchor = _layer(width + UNIT_WIDTH, UNIT_WIDTH)
         self.extents = ExtentHead(width)
         self.roles = RoleHead()
-        self.labels = LabelHead(width, labels)
+        self.labels = LabelHead(width, inventory.labels)
+        self.inserted = nn.Linear(UNIT_WIDTH, max(1, len(inventory.inserted)))
 
     def forward(
-        self, vectors: Tensor, starts: Tensor, units: Tensor, connectives: Tensor, anchor_units: Tensor
+        self,
+        vectors: Tensor,
+        starts: Tensor,
+        units: Tensor,
+        connectives: Tensor,
+        anchor_units: Tensor,
+        least_anchor: Tensor,
+        given_roles: Tensor,
     ) -> Related:
         """Relate the units of one passage.
 
         vectors, starts: the reader's output, with probabilities for logits.
         units: (units, 2), the first subword and the one past the last.
-        connectives: (connectives, 2), the first subword and its unit. anchor_units: (anchors,).
+        connectives: (connectives, 2), the first subword and its unit.
+        anchor_units: (anchors,). Every unit whose logit passes `least_anchor`, of shape (1,), is added.
+        given_roles: (anchors or 1, REACH, roles), added to the logits that choose the words for the sense.
         """
         vectors = self.dropout(vectors)
         first, last = units[:, 0], units[:, 1] - 1
@@ -93,6 +105,8 @@ class Relater(nn.Module):
         means = sums / (last - first + 1)[:, None]
         alone = self.unit(torch.cat([vectors[first], vectors[last], means, 3 * starts[first, :2]], dim=1))
         context = self.unit_norm(alone + self.context(alone[:, None])[0][:, 0])
+        unit_is_anchor = self.is_anchor(context)[:, 0]
+        anchor_units = torch.cat([anchor_units, (unit_is_anchor > least_anchor).nonzero()[:, 0]])
 
         extents, connective_vectors = self.extents(vectors, connectives[:, 0])
         openings = vectors[first[anchor_units]]
@@ -101,12 +115,13 @@ class Relater(nn.Module):
         anchors, places = torch.cat([marked, unmarked]), torch.cat([connectives[:, 1], anchor_units])
         roles, lone_roles, near = self.roles(anchors, places, context, starts[first, 0].cumsum(0))
 
-        arguments = lone_roles.detach().softmax(2)[..., ARG1:].transpose(1, 2) @ sums[near]
+        arguments = (lone_roles.detach() + given_roles).softmax(2)[..., ARG1:].transpose(1, 2) @ sums[near]
         is_marked = torch.cat([torch.ones_like(connectives[:, 0]), torch.zeros_like(anchor_units)]) > 0
         labels, summaries = self.labels(
             anchors, torch.cat([connective_vectors, openings]), arguments, is_marked
         )
-        return Related(self.is_anchor(context)[:, 0], extents, roles, labels, lone_roles, summaries)
+        inserted = self.inserted(summaries)
+        return Related(unit_is_anchor, extents, roles, labels, inserted, anchor_units, lone_roles, context)
 
 
 class ExtentHead(nn.Module):
@@ -205,8 +220,8 @@ class Network(nn.Module):
         super().__init__()
         width = reader.encoder.config.hidden_size
         self.reader = reader
-        self.relater = Relater(width, inventory.labels)
+        self.relater = Relater(width, inventory)
         self.tag = nn.Linear(width, max(1, len(inventory.tags)))
         self.dep = nn.Linear(width, max(1, len(inventory.deps)))
         self.head_link = nn.Linear(width, 4 * LINK_WIDTH)
-        self.inserted = nn.Linear(UNIT_WIDTH, max(1, len(inventory.inserted)))
+        self.unit_labels = nn.ModuleList(nn.Linear(UNIT_WIDTH, len(layer)) for layer in inventory.unit_labels)

@@ -5,6 +5,7 @@ import json
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from itertools import chain, cycle
 from pathlib import Path
 
 import numpy as np
@@ -18,15 +19,18 @@ from ...document import Document
 from ...errors import DiscourseError, file_error
 from ...files import atomic_path
 from ..subwords import load_tokenizer
-from .examples import Inventory, Passage, count_labels, draw_passages, encode_document
+from .adapters import add_adapters
+from .dropout import pool_dropout
+from .examples import Inventory, Passage, count_labels, draw_passages, encode_document, inserted_senses
 from .losses import WEIGHTS, passage_losses
 from .network import Network, Reader
 
-CHECKPOINT_VERSION = 1
+CHECKPOINT_VERSION = 2
 WINDOW = 160
 WINDOWS_PER_PASSAGE = 2
 PASSAGES_PER_STEP = 2
 HEAD_LEARNING_RATE = 1e-3
+SHORTEST_TAUGHT_ROUND = 100_000  # In subwords.
 WARM_UP_EPOCHS = 0.5
 COOL_DOWN_SHARE = 0.5
 AVERAGED_SHARE = 0.12  # The running average remembers about this share of the steps so far.
@@ -38,6 +42,7 @@ class NeuralSettings:
     epochs: int
     learning_rate: float
     seed: int
+    adapters: bool = False
 
     def __post_init__(self) -> None:
         if self.epochs < 1 or not 0 < self.learning_rate < 1 or self.seed < 0:
@@ -48,31 +53,53 @@ class NeuralSettings:
 
 
 class Trainer:
+    """One pass over the `taught` documents, which a teacher has labelled, and then the epochs.
+
+    Each epoch reads all of `documents`, and its own share of `examples`, if they come in several.
+    """
+
     def __init__(
-        self, documents: Sequence[Document], settings: NeuralSettings, device: str | None = None
+        self,
+        documents: Sequence[Document],
+        settings: NeuralSettings,
+        device: str | None = None,
+        taught: Sequence[Document] = (),
+        examples: Sequence[Sequence[Document]] = (),
     ) -> None:
         torch.manual_seed(settings.seed)
         self.settings = settings
-        self.inventory = Inventory.of(documents)
-        self.label_counts = count_labels(documents, self.inventory)
+        labelled = [*documents, *chain.from_iterable(examples)]
+        self.inventory = Inventory.of([*labelled, *taught])
+        self.label_counts = count_labels(labelled, self.inventory)
+        self.inserted = inserted_senses(labelled, self.inventory)
         reader, self.tokenizer_json, self.mask_id = _load_encoder(settings.encoder)
+        if settings.adapters:
+            add_adapters(reader.encoder)
         tokenizer = load_tokenizer(self.tokenizer_json)
-        self.documents = [
-            encode_document(document, tokenizer, self.inventory)
-            for document in documents
-            if document.relations
-        ]
-        self.network = Network(reader, self.inventory).to(_find_device(device)).train()
+        self.documents, self.taught, *self.examples = (
+            [encode_document(document, tokenizer, self.inventory) for document in part if document.relations]
+            for part in (documents, taught, *examples)
+        )
+        self.network = Network(reader, self.inventory).to(_find_device(device, settings.adapters)).train()
+        pool_dropout(self.network)
         self.average = copy.deepcopy(self.network).eval().requires_grad_(False)
         self.optimizer = _optimizer(self.network, settings.learning_rate)
+        self.rounds = self._rounds()
         self.epoch = self.steps = 0
 
+    def _rounds(self) -> list[list[Passage]]:
+        """What is read between two checkpoints. The taught documents come in parts as long as an epoch."""
+        parts = round(_length(self.taught) / max(_length(self.documents), SHORTEST_TAUGHT_ROUND))
+        parts = max(parts, bool(self.taught))
+        rounds = [self.taught[part::parts] for part in range(parts)] + [self.documents] * self.settings.epochs
+        return [own + shared for own, shared in zip(rounds, cycle(self.examples or [[]]), strict=False)]
+
     def run_epoch(self) -> dict[str, float]:
-        """Train for one more epoch, and return each task's mean loss a passage."""
+        """Train for one more round, and return each task's mean loss a passage."""
         # Seeding each epoch by itself makes a resumed run equal an unbroken one.
         random = np.random.default_rng([self.settings.seed, self.epoch])
         torch.manual_seed(int(random.integers(2**31)))
-        passages = draw_passages(self.documents, WINDOWS_PER_PASSAGE * WINDOW, random)
+        passages = draw_passages(self.rounds[self.epoch], WINDOWS_PER_PASSAGE * WINDOW, random)
         totals: Counter[str] = Counter()
         starts = range(0, len(passages), PASSAGES_PER_STEP)
         for start in tqdm(starts, desc=f"epoch {self.epoch + 1}", unit="step", leave=False, disable=None):
@@ -120,7 +147,7 @@ class Trainer:
 
     def _identity(self) -> dict[str, object]:
         """What a checkpoint must share with the run that resumes from it."""
-        subwords = sum(len(document.subwords) for document in self.documents)
+        subwords = sum(map(_length, [self.documents, self.taught, *self.examples]))
         sizes = "/".join(str(len(classes)) for classes in asdict(self.inventory).values())
         corpus = f"of {subwords} subwords and {sizes} classes"
         return {"format version": CHECKPOINT_VERSION, "a corpus": corpus, **asdict(self.settings)}
@@ -131,9 +158,7 @@ class Trainer:
         return {name: loss.item() for name, loss in losses.items()}
 
     def _step(self, epochs_done: float) -> None:
-        pace = min(
-            epochs_done / WARM_UP_EPOCHS, 1, (1 - epochs_done / self.settings.epochs) / COOL_DOWN_SHARE
-        )
+        pace = min(epochs_done / WARM_UP_EPOCHS, 1, (1 - epochs_done / len(self.rounds)) / COOL_DOWN_SHARE)
         for group in self.optimizer.param_groups:
             group["lr"] = group["peak"] * pace
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), 100.0)
@@ -146,7 +171,14 @@ class Trainer:
                 mean.lerp_(current.detach(), share)
 
 
-def _find_device(name: str | None) -> torch.device:
+def _length(documents: Sequence[Passage]) -> int:
+    return sum(len(document.subwords) for document in documents)
+
+
+def _find_device(name: str | None, adapters: bool) -> torch.device:
+    if adapters and name not in (None, "cpu"):
+        raise DiscourseError(f"adapters are for training on a CPU: leave them out on the device {name}")
+    name = "cpu" if adapters else name
     if name is None:
         name = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
     try:
@@ -172,6 +204,8 @@ def _load_encoder(name: str) -> tuple[Reader, str, int]:
         encoder = AutoModel.from_pretrained(name, config=config, attn_implementation="eager")
     except (OSError, ValueError) as error:
         raise DiscourseError(f"cannot load the encoder {name}: {str(error).splitlines()[0]}") from error
+    if getattr(encoder, "pooler", None) is not None:
+        encoder.pooler = None
     encoder.get_input_embeddings().requires_grad_(False)
     reader = Reader(encoder.float(), tokenizer.cls_token_id, tokenizer.sep_token_id)
     return reader, tokenizer.backend_tokenizer.to_str(), tokenizer.mask_token_id

@@ -1,0 +1,62 @@
+"""`train --teacher FOLDER --unlabelled PATH`: more to learn from, for either parser."""
+
+import argparse
+import sys
+
+import spacy
+from tqdm import tqdm
+
+from ..batch.inputs import DocumentStream, find_sources
+from ..batch.pieces import cut
+from ..batch.reading import InputOptions
+from ..document import Document
+from ..errors import DiscourseError, import_extra
+from ..models.finding import find_weights
+from ..text import clean
+
+PASSAGE_CHARACTERS = 20_000
+
+
+def add_arguments(group: argparse._ActionsContainer) -> None:
+    group.add_argument(
+        "--teacher",
+        metavar="MODEL",
+        help="neural weights that label the --unlabelled text: a folder, or a name like english",
+    )
+    group.add_argument(
+        "--unlabelled",
+        action="append",
+        metavar="PATH",
+        help="plain text of your domain, in any file or folder that `parse` reads; may be repeated",
+    )
+
+
+def teacher_labelled(args: argparse.Namespace) -> list[Document]:
+    """The unlabelled texts with the teacher's labels; none without these flags."""
+    if (args.teacher is None) != (args.unlabelled is None):
+        raise DiscourseError("--teacher and --unlabelled go together")
+    if args.teacher is None:
+        return []
+    for module in ("onnxruntime", "tokenizers"):
+        import_extra(module, "neural")
+    from ..neural.parser import NeuralParser
+    from ..neural.teaching import teach
+    from ..neural.weights import Weights
+
+    teacher = NeuralParser(Weights.from_folder(find_weights("neural", args.teacher)), 0, args.language)
+    sources = find_sources(args.unlabelled, _refuse, lambda path: False)
+    passages = [
+        Document(f"{document.id}:{piece.start}", piece.text, meta=document.meta)
+        for document in DocumentStream(sources, InputOptions(), _refuse)
+        for piece in cut(clean(document.text).text, PASSAGE_CHARACTERS, 0)
+    ]
+    nlp = spacy.blank(args.language)
+    taught = [teach(teacher, passage, nlp) for passage in tqdm(passages, desc="labelling", disable=None)]
+    if not (count := sum(len(document.relations) for document in taught)):
+        raise DiscourseError(f"the teacher found no relation in {', '.join(args.unlabelled)}")
+    print(f"the teacher labelled {count:,} relations in {len(taught):,} passages", file=sys.stderr)
+    return taught
+
+
+def _refuse(error: DiscourseError | str) -> None:
+    raise DiscourseError(str(error))

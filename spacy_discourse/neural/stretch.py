@@ -1,0 +1,74 @@
+"""A stretch of text as the encoder has read it, and the way between its clause units and characters."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..records import Offsets
+from . import role_crf
+from .graphs import Reading
+from .subwords import STARTS_PARAGRAPH, Subwords
+
+OPENING_MARKS, CLOSING_MARKS = "([{$£€#@", ")]}%"
+
+
+class Stretch(NamedTuple):
+    text: str
+    subwords: Subwords
+    reading: Reading
+    units: np.ndarray  # The first subword of each.
+
+    def unit_at(self, position: int) -> int:
+        return int(np.searchsorted(self.units, position, side="right")) - 1
+
+    def arguments(
+        self, position: int, connective: np.ndarray, roles: np.ndarray
+    ) -> tuple[list[Offsets], float]:
+        """Both arguments of an anchor, and the probability of the unit boundaries that they rest on."""
+        first = self.unit_at(position) - role_crf.UNITS_BEFORE
+        reached = (first + np.arange(role_crf.REACH + 1)).clip(0, len(self.units))
+        edges = np.append(self.units, len(self.subwords))[reached]
+        by_subword = np.repeat(roles, edges[1:] - edges[:-1])
+        cuts = edges[0] + 1 + np.flatnonzero(by_subword[1:] != by_subword[:-1])
+        cuts = cuts[self.subwords.spacings[cuts] < STARTS_PARAGRAPH]
+        by_subword[connective[connective < edges[-1]] - edges[0]] = role_crf.OUTSIDE
+        parts = [edges[0] + np.flatnonzero(by_subword == role) for role in (role_crf.ARG1, role_crf.ARG2)]
+        return list(map(self.offsets, parts)), self.reading.starts[cuts, 1].prod()
+
+    def offsets(self, positions: np.ndarray) -> Offsets:
+        """The characters of each run of subwords, from its first word to its last."""
+        subwords, spans = self.subwords, []
+        breaks = (np.flatnonzero(positions[1:] - positions[:-1] > 1) + 1).tolist()
+        for first, stop in zip([0, *breaks], [*breaks, len(positions)], strict=True):
+            run = positions[first:stop]
+            content = run[subwords.is_content[run]]
+            if len(content):
+                start, end = int(subwords.starts[content[0]]), int(subwords.ends[content[-1]])
+                while start > subwords.starts[run[0]] and self.text[start - 1] in OPENING_MARKS:
+                    start -= 1
+                while end < subwords.ends[run[-1]] and self.text[end] in CLOSING_MARKS:
+                    end += 1
+                spans.append((start, end))
+        return tuple(spans)
+
+
+def unit_roles(
+    subwords: Subwords,
+    units: np.ndarray,
+    place: int,
+    connective: np.ndarray,
+    arg1: np.ndarray,
+    arg2: np.ndarray,
+) -> np.ndarray:
+    """The role of each unit within reach of the one at `place`: that of most of its words."""
+    votes = np.zeros((len(subwords), len(role_crf.ROLES)))
+    by_subword = np.full(len(subwords), role_crf.OUTSIDE)
+    for role, positions in ((role_crf.ARG1, arg1), (role_crf.ARG2, arg2)):
+        by_subword[positions[(positions >= 0) & (positions < len(subwords))]] = role
+    votes[np.arange(len(subwords)), by_subword] = subwords.is_content
+    votes[connective[(connective >= 0) & (connective < len(subwords))]] = 0
+    votes = np.add.reduceat(votes, units)
+    roles = votes.argmax(1)
+    for unit in np.flatnonzero(votes[:-1].sum(1) == 0)[::-1]:
+        roles[unit] = roles[unit + 1]  # The connective is all that this unit has.
+    return np.pad(roles, (role_crf.UNITS_BEFORE, role_crf.UNITS_AFTER))[place : place + role_crf.REACH]
