@@ -1,6 +1,8 @@
 """The neural parser's CPU time as a ratio to en_core_web_sm's, and its peak memory.
 
-OMP_NUM_THREADS=1 python benchmarks/neural.py CORPUS [--split dev]
+OMP_NUM_THREADS=1 python benchmarks/neural.py CORPUS [--split dev] [--against FOLDER]
+
+--against takes version-1 weights, such as `spacy_discourse/models/neural` of commit ea66928.
 """
 
 import argparse
@@ -15,6 +17,7 @@ from spacy.language import Language
 from spacy_discourse.formats import read_corpus
 
 MOST_TIME = 1.5
+MOST_OF_VERSION_1 = 0.8
 MOST_MEGABYTES = 1000
 BATCH = 5
 
@@ -34,6 +37,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--split")
+    parser.add_argument("--against", metavar="FOLDER")
     args = parser.parse_args()
     texts = [document.text for document in read_corpus(args.corpus, split=args.split)]
 
@@ -45,17 +49,28 @@ def main() -> int:
     for _ in baseline.tokenizer.pipe(texts):  # Both tokenizers now have a warm cache.
         pass
 
-    # Taking turns gives both the same share of whatever else the machine is doing.
-    ours = theirs = 0.0
+    pipelines = {"neural_discourse_parser": neural, "en_core_web_sm": baseline}
+    if args.against:
+        pipelines["version 1"] = earlier = spacy.blank("en")
+        earlier.add_pipe("neural_discourse_parser", config={"model": args.against})
+        cpu_seconds(earlier, texts)
+
+    # Taking turns gives each the same share of whatever else the machine is doing.
+    seconds = dict.fromkeys(pipelines, 0.0)
     for start in range(0, len(texts), BATCH):
-        ours += cpu_seconds(neural, texts[start : start + BATCH])
-        theirs += cpu_seconds(baseline, texts[start : start + BATCH])
+        for name, nlp in pipelines.items():
+            seconds[name] += cpu_seconds(nlp, texts[start : start + BATCH])
     tokens = sum(len(neural.make_doc(text)) for text in texts)
-    print(f"neural_discourse_parser  {tokens / ours:,.0f} tokens a CPU second")
-    print(f"en_core_web_sm           {tokens / theirs:,.0f} tokens a CPU second")
-    print(f"time ratio               {ours / theirs:.2f} (target: at most {MOST_TIME})")
+    for name, spent in seconds.items():
+        print(f"{name:24} {tokens / spent:,.0f} tokens a CPU second")
+    is_missed = megabytes >= MOST_MEGABYTES
+    for name, most in {"en_core_web_sm": MOST_TIME, "version 1": MOST_OF_VERSION_1}.items():
+        if name in seconds:
+            ratio = seconds["neural_discourse_parser"] / seconds[name]
+            print(f"{'ratio to ' + name:24} {ratio:.2f} (target: at most {most})")
+            is_missed |= ratio > most
     print(f"peak memory              {megabytes:.0f} MB (target: under {MOST_MEGABYTES})")
-    return int(ours / theirs > MOST_TIME or megabytes >= MOST_MEGABYTES)
+    return int(is_missed)
 
 
 if __name__ == "__main__":
