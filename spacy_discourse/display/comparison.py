@@ -1,10 +1,10 @@
 """Which predictions are right, and which gold relation each one is an attempt at."""
 
-from collections import defaultdict, deque
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
-from ..records import Record
+from ..records import Offsets, Record
 from ..scoring.summary import FULL, normalize
 
 
@@ -22,25 +22,59 @@ def compare(
 ) -> tuple[list[Verdict], list[Verdict]]:
     """The verdicts on gold and on the predictions.
 
-    A right prediction is paired with the relation it matches. A wrong one is paired with a missed
-    relation whose connective, or failing that whose Arg2, starts at the same word.
+    A right prediction is paired with the relation it matches, and a wrong one with the closest
+    missed relation that has something in common with it.
     """
     gold, predicted = normalize(text, gold), normalize(text, predicted)
     of_gold, of_predicted = [Verdict()] * len(gold), [Verdict()] * len(predicted)
     for index, match in enumerate(FULL.match(gold, predicted)):
         if match is not None:
             of_gold[match] = of_predicted[index] = Verdict(True, pair=match)
-    for part in ("connective", "arg2"):
-        missed: dict[int, deque[int]] = defaultdict(deque)
-        for index, start in _unpaired_starts(gold, of_gold, part):
-            missed[start].append(index)
-        for index, start in _unpaired_starts(predicted, of_predicted, part):
-            if missed[start]:
-                match = missed[start].popleft()
-                of_gold[match] = of_predicted[index] = Verdict(
-                    False, match, _faults(gold[match], predicted[index])
-                )
+    for match, index in _near_pairs(gold, predicted):
+        if of_gold[match].pair is None and of_predicted[index].pair is None:
+            faults = _faults(gold[match], predicted[index])
+            of_gold[match] = of_predicted[index] = Verdict(False, match, faults)
     return of_gold, of_predicted
+
+
+def _near_pairs(gold: Sequence[Record], predicted: Sequence[Record]) -> list[tuple[int, int]]:
+    """Indices of a gold relation and a prediction that share a landmark, the closest first."""
+    holders = defaultdict(list)
+    for index, record in enumerate(gold):
+        for landmark in _landmarks(record):
+            holders[landmark].append(index)
+    pairs = {
+        (match, index)
+        for index, record in enumerate(predicted)
+        for landmark in _landmarks(record)
+        for match in holders[landmark]
+    }
+    return sorted(sorted(pairs), key=lambda pair: _closeness(gold[pair[0]], predicted[pair[1]]), reverse=True)
+
+
+def _landmarks(record: Record) -> Iterator[Hashable]:
+    """One relation's Arg2 is often the next one's Arg1, so arguments cross over only when both do."""
+    if record.connective:
+        yield "connective starts", record.connective[0][0]
+    if record.arg1:
+        yield "Arg1", record.arg1
+    if record.arg2:
+        yield "Arg2 starts", record.arg2[0][0]
+    if record.arg1 and record.arg2:
+        yield frozenset([record.arg1, record.arg2])
+
+
+def _closeness(gold: Record, predicted: Record) -> tuple[bool, int, int, bool]:
+    return (
+        _overlap(gold.connective, predicted.connective) > 0,
+        len({gold.arg1, gold.arg2} & {predicted.arg1, predicted.arg2}),
+        _overlap(gold.arg1, predicted.arg1) + _overlap(gold.arg2, predicted.arg2),
+        predicted.sense in gold.senses,
+    )
+
+
+def _overlap(one: Offsets, other: Offsets) -> int:
+    return sum(max(0, min(end, stop) - max(start, begin)) for start, end in one for begin, stop in other)
 
 
 def _faults(gold: Record, predicted: Record) -> tuple[str, ...]:
@@ -50,13 +84,3 @@ def _faults(gold: Record, predicted: Record) -> tuple[str, ...]:
         "Arg2": predicted.arg2 == gold.arg2,
     }
     return tuple(name for name, same in agrees.items() if not same)
-
-
-def _unpaired_starts(
-    records: Sequence[Record], verdicts: Sequence[Verdict], part: str
-) -> list[tuple[int, int]]:
-    return [
-        (index, offsets[0][0])
-        for index, record in enumerate(records)
-        if verdicts[index].pair is None and (offsets := getattr(record, part))
-    ]

@@ -1,6 +1,5 @@
 """The default output of `parse`: a heading and two arguments for each relation."""
 
-import re
 import shutil
 import textwrap
 from collections.abc import Iterable, Iterator
@@ -8,12 +7,10 @@ from typing import TextIO
 
 from ..document import Document
 from ..records import Record, part_text
+from ..tables import printable
 
 _WIDEST = 110
 _NARROWEST = 40
-# What a terminal would obey instead of showing: control codes and changes of direction. Lone surrogates
-# cannot be encoded at all.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def write(documents: Iterable[Document], stream: TextIO) -> None:
@@ -27,7 +24,7 @@ def write(documents: Iterable[Document], stream: TextIO) -> None:
 
 def _lines(document: Document, width: int | None) -> Iterator[str]:
     count = len(document.relations)
-    yield f"== {_printable(document.id)}: {count or 'no'} relation{'' if count == 1 else 's'}"
+    yield f"== {printable(document.id)}: {count or 'no'} relation{'' if count == 1 else 's'}"
     digits = len(str(count))
     for number, record in enumerate(document.relations, 1):
         yield ""
@@ -35,7 +32,7 @@ def _lines(document: Document, width: int | None) -> Iterator[str]:
         for name, offsets in (("Arg1", record.arg1), ("Arg2", record.arg2)):
             if offsets:
                 label = f"{'':{digits + 2}}{name}  "
-                yield from _labelled(label, _printable(part_text(document.text, offsets)), width)
+                yield from _labelled(label, printable(part_text(document.text, offsets)), width)
 
 
 def _heading(text: str, record: Record) -> str:
@@ -46,7 +43,7 @@ def _heading(text: str, record: Record) -> str:
         fields.append(f"[{record.implicit_connective}]")
     if record.score is not None:
         fields.append(f"({record.score:.2f})")
-    return "  ".join(_printable(field) for field in fields if field)
+    return "  ".join(printable(field) for field in fields if field)
 
 
 def _labelled(label: str, text: str, width: int | None) -> list[str]:
@@ -54,8 +51,3 @@ def _labelled(label: str, text: str, width: int | None) -> list[str]:
         return [label + text]
     indent = " " * len(label)
     return textwrap.wrap(text, width, initial_indent=label, subsequent_indent=indent, break_on_hyphens=False)
-
-
-def _printable(text: str) -> str:
-    """The text on one line, with anything unprintable spelt as an escape."""
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], " ".join(text.split()))

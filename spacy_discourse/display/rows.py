@@ -8,11 +8,13 @@ from itertools import pairwise
 from ..records import PARTS, Offsets, Record
 from ..text import paragraph_breaks
 
-# A browser lays out a row at a time, and gold lines up with the prediction row by row.
-_LONGEST_ROW = 2000
-_LIST_ITEM = re.compile(r"\n[ \t]*(?=(?:[-*•]|\d{1,3}[.)])[ \t])")
+_LONG_ROW = 1000
+# Laying out a longer row in one go would stall the browser at every step.
+_LONGEST_WHOLE_ROW = 30_000
+_STRETCH = 4000
 _SENTENCE_GAP = re.compile(r"""[.!?]["'”’)]?\s+|[。！？]""")
 _GAP = re.compile(r"\s+")
+_LINE_START = re.compile(r"[\n\r\v\f\x85\u2028\u2029](?P<indent>[^\S\n\r\v\f\x85\u2028\u2029]*+)(?=\S)")
 
 
 class Pieces:
@@ -21,9 +23,15 @@ class Pieces:
     def __init__(self, text: str, row_starts: Sequence[int], records: Iterable[Record]) -> None:
         spans = (span for record in records for name in PARTS for span in getattr(record, name))
         edges = {edge for span in spans for edge in span if 0 < edge < len(text)}
-        self._cuts = [*sorted({*row_starts, *edges}), len(text)]
+        rows = [list(_stretch_starts(text, *row)) for row in pairwise([*row_starts, len(text)])]
+        self._cuts = [*sorted(edges.union(*rows)), len(text)]
         self.texts = [text[start:end] for start, end in pairwise(self._cuts)]
-        self.rows = [range(*run) for run in pairwise([*map(self._index, row_starts), len(self.texts)])]
+        ends = [*map(self._index, row_starts[1:]), len(self.texts)]
+        # For each row, the pieces of each of its stretches.
+        self.rows = [
+            [range(*run) for run in pairwise([*map(self._index, starts), end])]
+            for starts, end in zip(rows, ends, strict=True)
+        ]
 
     def runs(self, offsets: Offsets) -> list[range]:
         runs = (range(self._index(start), self._index(end)) for start, end in offsets)
@@ -34,15 +42,23 @@ class Pieces:
 
 
 def row_starts(text: str) -> list[int]:
-    """A row is a paragraph, a list item, or a stretch of a very long paragraph."""
-    starts = sorted({0, *paragraph_breaks(text), *(item.end() for item in _LIST_ITEM.finditer(text))})
-    return [cut for start, end in pairwise([*starts, len(text)]) for cut in _stretches(text, start, end)]
+    """A browser lays out a row at a time, and gold lines up with the prediction row by row.
+
+    A row is a paragraph, or some lines of a long one. It starts only where the text starts a line.
+    """
+    paragraphs = set(paragraph_breaks(text))
+    starts = [0]
+    for line in _LINE_START.finditer(text):
+        if line.end() in paragraphs or line.start() - starts[-1] > _LONG_ROW:
+            starts.append(line.end() - len(line["indent"]))
+    return starts
 
 
-def _stretches(text: str, start: int, end: int) -> Iterator[int]:
+def _stretch_starts(text: str, start: int, end: int) -> Iterator[int]:
     yield start
-    while end - start > _LONGEST_ROW:
-        window = (start + _LONGEST_ROW // 2, start + _LONGEST_ROW)
-        gap = _SENTENCE_GAP.search(text, *window) or _GAP.search(text, *window)
-        start = gap.end() if gap else window[1]
-        yield start
+    if end - start > _LONGEST_WHOLE_ROW:
+        while end - start > _STRETCH:
+            window = (start + _STRETCH // 2, start + _STRETCH)
+            gap = _SENTENCE_GAP.search(text, *window) or _GAP.search(text, *window)
+            start = gap.end() if gap else window[1]
+            yield start

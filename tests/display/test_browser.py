@@ -1,87 +1,30 @@
 """The page in Chromium, used as a reader would."""
 
-import shutil
 from dataclasses import replace
 
 import pytest
 from markup import document
-from playwright.sync_api import expect, sync_playwright
+from pages import (
+    CAUSE,
+    CAUSE_LIT,
+    CONCESSION,
+    CONCESSION_LIT,
+    CONTRAST,
+    CONTRAST_LIT,
+    LINE_OF,
+    NOTHING,
+    SELECTED_TEXT,
+    STORY,
+    TEXT,
+    lit,
+    relation,
+    shown,
+    tag,
+)
+from playwright.sync_api import expect
 
 from spacy_discourse.display.html import render_documents
 from spacy_discourse.document import Document
-
-OFFLINE = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
-# What a reader sees, whatever the colours: Arg1 has a solid line and Arg2 a dashed one.
-UNDERLINED = """pieces => [
-    style => style.borderBottomStyle === "solid",
-    style => style.textDecorationLine === "underline" && style.textDecorationStyle === "dashed",
-].map(test => pieces.map(piece => test(getComputedStyle(piece)) ? piece.textContent : "|").join(""))"""
-
-
-def relation(marked, sense, score=None):
-    return replace(document(marked, sense).relations[0], score=score)
-
-
-TEXT = "😀 Ann, because she was ill, left. Bob stayed but slept."
-CAUSE = relation("😀 [1 Ann], [c because] [2 she was ill], [1 left].", "Contingency.Cause.Reason", 0.9)
-CONTRAST = relation(
-    "😀 [1 Ann, because she was ill, left]. [2 Bob stayed but slept].", "Comparison.Contrast", 0.3
-)
-CONCESSION = relation(
-    "😀 Ann, because she was ill, left. [1 Bob stayed] [c but] [2 slept].", "Comparison.Concession", 0.6
-)
-STORY = Document("story", TEXT, [CAUSE, CONTRAST, CONCESSION])
-NOTHING = ([], [])
-CAUSE_LIT = (["Ann", "left"], ["she was ill"])
-CONTRAST_LIT = (["Ann, because she was ill, left"], ["Bob stayed but slept"])
-CONCESSION_LIT = (["Bob stayed"], ["slept"])
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    assert chromium, "these tests need chromium on the PATH"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
-
-
-@pytest.fixture
-def visit(browser, tmp_path):
-    """Opens a page, and fails the test if its script fails or it loads anything."""
-    path, problems, pages = tmp_path / "page.html", [], []
-
-    def visit(markup, **options):
-        path.write_text(markup, "utf-8")
-        pages.append(page := browser.new_page(**options))
-        page.on("pageerror", problems.append)
-        page.on("request", lambda request: request.url == path.as_uri() or problems.append(request.url))
-        page.goto(path.as_uri())
-        return page
-
-    yield visit
-    for page in pages:
-        page.close()
-    assert problems == []
-
-
-def lit(scope):
-    arguments = scope.locator("span").evaluate_all(UNDERLINED)
-    return tuple([run for run in argument.split("|") if run] for argument in arguments)
-
-
-def tag(scope, name):
-    return scope.get_by_role("button", name=name)
-
-
-def shown(page):
-    return page.locator(".sd-tag:visible").evaluate_all("tags => tags.map(tag => tag.dataset.label)")
 
 
 @pytest.mark.parametrize("forced_colors", ["none", "active"])
@@ -96,6 +39,20 @@ def test_pointing_lights_the_arguments(visit, forced_colors):
     assert lit(page) == CONTRAST_LIT
     page.get_by_role("heading").hover()
     assert lit(page) == NOTHING
+
+
+@pytest.mark.parametrize(
+    ("sense", "labels"),
+    [
+        ("Contingency.Cause.Reason", ["Arg1 effect", "Arg2 cause"]),
+        ("Contingency.Cause.Result", ["Arg1 cause", "Arg2 effect"]),
+        ("Comparison.Contrast", ["Arg1", "Arg2"]),
+    ],
+)
+def test_the_panel_names_the_roles(visit, sense, labels):
+    page = visit(render_documents([document("[1 We left]. [2 It rained].", sense)]))
+    page.get_by_role("button").focus()
+    expect(page.locator(".sd-label")).to_have_text(labels)
 
 
 def test_lighting_moves_nothing(visit):
@@ -168,12 +125,12 @@ def test_sense_classes_differ_in_shape(visit):
 def test_gold_lights_up_beside_its_prediction(visit):
     short = replace(CAUSE, arg1=CAUSE.arg1[1:])
     page = visit(render_documents([Document("story", TEXT, [short, CONCESSION])], [STORY]))
-    gold, predicted = page.locator(".sd-row p").all()
+    gold, predicted = page.locator(".sd-cell").all()
     assert gold.bounding_box()["y"] == predicted.bounding_box()["y"]
     tag(predicted, "Cause").hover()
     assert (lit(gold), lit(predicted)) == (CAUSE_LIT, (["left"], ["she was ill"]))
-    expect(page.locator(".sd-details")).to_contain_text("wrong Arg1")
-    boxes = [side.bounding_box() for side in page.locator(".sd-chosen > *").all()]
+    expect(page.locator(".sd-details")).to_contain_text("Partly wrong: Arg1")
+    boxes = [side.bounding_box() for side in page.locator(".sd-chosen > div").all()]
     assert boxes[0]["y"] == boxes[1]["y"]
     page.get_by_role("checkbox", name="Errors only").check()
     assert shown(page) == ["Cause", "Contrast", "Cause"]
@@ -207,7 +164,7 @@ def test_markup_in_any_field_stays_text(visit):
 
 def test_text_and_tags_show_without_scripts(visit):
     page = visit(render_documents([STORY]), java_script_enabled=False)
-    assert page.locator("body").inner_text().split("\n\n") == ["story", TEXT]
+    assert page.locator("body").inner_text().splitlines() == ["story", TEXT]
     expect(page.get_by_title("Explicit Contingency.Cause.Reason")).to_be_visible()
 
 
@@ -217,3 +174,81 @@ def test_a_key_brings_the_end_of_a_long_text_into_view(visit):
     expect(page.locator(".sd-tag").last).to_be_in_viewport()
     assert page.locator(".sd-tag").last.bounding_box()["y"] < page.locator(".sd-details").bounding_box()["y"]
     assert lit(page) == CONCESSION_LIT
+
+
+def long_story(sentences):
+    """Two relations, each with a long argument, and a screen or two of text on either side."""
+    long, filler = "It rained on the hills all day and " * sentences + "night", "Nothing happened.\n" * 40
+    first = document(f"{filler}[1 We left] [c because] [2 {long}]. Later it cleared.\n{filler}")
+    second = relation(
+        f"{filler}[1 We left because {long}]. [c Later] [2 it cleared].", "Temporal.Asynchronous"
+    )
+    return Document("long", first.text, [*first.relations, second])
+
+
+def hidden_height(panel):
+    return panel.evaluate("panel => panel.scrollHeight - panel.clientHeight")
+
+
+@pytest.mark.parametrize("height", [200, 560])
+def test_the_panel_grows_to_hold_an_argument_and_leaves_its_tag_free(visit, height):
+    page = visit(render_documents([long_story(20)]))
+    cause, panel = tag(page, "Cause"), page.locator(".sd-details")
+    cause.evaluate("(tag, y) => scrollBy(0, tag.getBoundingClientRect().y - y)", height)
+    before = cause.bounding_box()
+    page.mouse.move(before["x"] + 5, before["y"] + 5)
+    box = panel.bounding_box()
+    assert (hidden_height(panel), cause.bounding_box()) == (0, before)
+    assert 0 < box["y"] < box["y"] + box["height"] <= page.viewport_size["height"]
+    assert not box["y"] - before["height"] < before["y"] < box["y"] + box["height"]
+    page.mouse.click(before["x"] + 5, before["y"] + 5)
+    expect(cause).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_panel_too_full_for_the_screen_says_so_and_starts_each_relation_at_its_top(visit):
+    page = visit(render_documents([long_story(150)]))
+    panel = page.locator(".sd-details")
+    tag(page, "Cause").click()
+    assert "more" in panel.evaluate("panel => getComputedStyle(panel, '::after').content")
+    panel.hover()
+    page.mouse.wheel(0, 50)
+    expect(panel).not_to_have_js_property("scrollTop", 0)
+    page.keyboard.press("ArrowRight")
+    expect(panel).to_contain_text("Temporal")
+    assert hidden_height(panel) > 0
+    assert panel.evaluate("panel => panel.scrollTop") == 0
+
+
+def test_a_pinned_tag_does_not_look_like_a_focused_one(visit):
+    page = visit(render_documents([STORY]))
+    pictures = []
+    for key in ("Home", "Home", "Enter"):
+        tag(page, "Cause").press(key)
+        pictures.append(page.screenshot(clip=page.locator(".sd-row").bounding_box()))
+    assert pictures[0] == pictures[1] != pictures[2]
+
+
+def test_lines_are_shown_and_copied_as_they_are_in_the_text(visit):
+    text = f"Roses are red,\n  violets are blue.\n\n{'It rained. ' * 400}The end.\n{'A line.' * 200}\nBye."
+    page = visit(render_documents([Document("", text)]))
+    assert page.evaluate(SELECTED_TEXT) == text
+    assert page.evaluate(LINE_OF, "violets") > page.evaluate(LINE_OF, "Roses")
+    assert page.locator(".sd-cell", has_text="It rained.").count() == 1
+    page = visit(render_documents([Document("", "one\u2028two\vthree\rfour")]))
+    assert len({page.evaluate(LINE_OF, word) for word in ("one", "two", "three", "four")}) == 4
+
+
+@pytest.mark.parametrize("unit", ["It rained all day. ", "x"])
+def test_a_huge_paragraph_is_laid_out_in_stretches_and_copied_whole(visit, unit):
+    huge = document(unit * (32_000 // len(unit)) + "[1 We left] [c because] [2 it rained].")
+    page = visit(render_documents([huge]))
+    assert page.locator("sd-stretch").count() > 1
+    page.get_by_role("button").focus()
+    assert lit(page) == (["We left"], ["it rained"])
+    assert page.evaluate(SELECTED_TEXT) == f"doc\n{huge.text}"
+
+
+def test_a_text_without_relations_says_so(visit):
+    page = visit(render_documents([Document("", "Hello.")]))
+    expect(page.get_by_text("No relations in this text")).to_be_visible()
+    expect(visit(render_documents([])).get_by_text("no documents")).to_be_visible()

@@ -85,16 +85,17 @@ def test_each_document_is_written_before_the_next_is_read(writer):
     assert "we skated" in output.getvalue()
 
 
-def test_rows_are_paragraphs_and_list_items_but_not_wrapped_lines():
-    text = "One line\nwraps.\n\nWe need:\n- rope\n2. nails"
-    assert [text[start:].split()[0] for start in row_starts(text)] == ["One", "We", "-", "2."]
+def test_rows_are_paragraphs_with_their_indent():
+    text = "One line\nwraps.\n\n  We need rope."
+    assert [text[start : start + 4] for start in row_starts(text)] == ["One ", "  We"]
 
 
-@pytest.mark.parametrize("unit", ["It rained all day. ", "and ", "x"])
-def test_a_long_paragraph_is_cut_at_the_best_gap_it_has(unit):
-    starts = row_starts(unit * (10_000 // len(unit)))
+def test_a_long_paragraph_is_cut_only_where_a_line_starts():
+    assert row_starts("It rained all day. " * 500) == [0]
+    line = "It rained all day and\r\n"
+    starts = row_starts(line * 500)
     assert len(starts) >= 5
-    assert all(start % len(unit) == 0 for start in starts)
+    assert all(start % len(line) == 0 for start in starts)
 
 
 @pytest.mark.parametrize(
@@ -104,12 +105,23 @@ def test_a_long_paragraph_is_cut_at_the_best_gap_it_has(unit):
         (document(RAIN, "Temporal.Synchronous"), Verdict(False, 0, ("sense",))),
         (document("We [1 left] [c because] it [2 rained]."), Verdict(False, 0, ("Arg1", "Arg2"))),
         (document("[1 We] left because [2 it rained]."), Verdict(False, 0, ("Arg1",))),
+        (document("[1 We left] because it [2 rained]."), Verdict(False, 0, ("Arg2",))),
+        (document("[2 We left] because [1 it rained]."), Verdict(False, 0, ("Arg1", "Arg2"))),
+        (document("[2 We left] because it [1 rained]."), Verdict()),
         (document("[1 We] [2 left] because it rained."), Verdict()),
     ],
 )
 def test_a_prediction_is_paired_with_the_gold_it_attempts(predicted, verdict):
     gold = document(RAIN)
     assert compare(gold.text, gold.relations, predicted.relations) == ([verdict], [verdict])
+
+
+def test_the_closest_of_several_near_misses_is_paired():
+    gold = document("[1 We left]. It was late. [2 It rained hard].")
+    far = document("[1 We left]. [2 It was late]. It rained hard.")
+    near = document("[1 We left]. It was late. It [2 rained hard].")
+    _, verdicts = compare(gold.text, gold.relations, far.relations + near.relations)
+    assert verdicts == [Verdict(), Verdict(False, 0, ("Arg2",))]
 
 
 def test_gold_is_found_once_and_norel_is_not_missed():
