@@ -77,7 +77,7 @@ def measure(name, nlp, texts, reference_seconds):
         report("loading", load_seconds, 0.3, "s"),
         report("loading", memory_of_weights(nlp), 150, "MB"),
         report("nlp.pipe, first pass, share of en_core_web_sm", 100 * first / reference_seconds, 10, "%"),
-        report("nlp.pipe, share of en_core_web_sm", 100 * piped / reference_seconds, 10, "%"),
+        report("nlp.pipe, share of en_core_web_sm", 100 * piped / reference_seconds, 5, "%"),
         report("one Doc at a time, share of en_core_web_sm", 100 * singly / reference_seconds, None, "%"),
         report("nlp.pipe", sum(map(len, docs)) / piped / 1000, None, "thousand tokens/s"),
         report("one short sentence", 1000 * latency, None, "ms"),

@@ -14,6 +14,7 @@ from ..cascade.training.trainer import Training
 from ..document import Document
 from ..errors import DiscourseError, EmptySplit, file_error
 from ..formats import read_corpus
+from . import teaching
 from . import train_neural as neural
 from .corpus_arguments import add_corpus_arguments, read_chosen, reading_options
 from .training_arguments import add_training_arguments, load_syntax_pipeline, read_settings
@@ -28,6 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--language", default="en", help="the corpus's, where no --pipeline tells it (default: en)"
     )
     add_corpus_arguments(parser, split="train")
+    teaching.add_arguments(parser.add_argument_group("learning from a teacher first"))
     cascade = parser.add_argument_group("the cascade")
     cascade.add_argument(
         "--syntax",
@@ -87,11 +89,16 @@ def _train_cascade(args: argparse.Namespace, corpus: list[Document]) -> None:
         raise DiscourseError(
             f"--onward: those weights have no {missing[0]}, only {', '.join(start.syntaxes)}"
         )
+    if args.teacher and ("ud" in syntaxes or ("benepar" in syntaxes and not has_benepar(nlp))):
+        raise DiscourseError("--teacher goes with the pipeline's syntax or none: plain text has no other")
+    silver = [cleaned(document) for document in teaching.teacher_labelled(args)]
     language, models = nlp.lang or args.language, []
     for syntax in syntaxes:
         prior = start.model(syntax) if start else None
         docs = corpus_docs(corpus, syntax, nlp)
-        training = Training(docs, corpus, syntax, prior.settings if prior else settings, language, prior)
+        taught = corpus_docs(silver, syntax, nlp), silver
+        chosen = prior.settings if prior else settings
+        training = Training(docs, corpus, syntax, chosen, language, prior, silver=taught)
         models.append(training.run(show_progress=True))
         report_skipped(syntax, corpus, training.skipped)
     Bundle.from_models(models, language).save(args.output)
