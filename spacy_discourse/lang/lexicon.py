@@ -16,6 +16,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 from ..errors import DiscourseError
 from ..records import GAP
@@ -62,8 +63,8 @@ class Entry(NamedTuple):
 
 
 def normal_phrase(phrase: str) -> str:
-    """The key of a lexicon: lower case, single spaces and straight quotes."""
-    return " ".join(phrase.translate(STRAIGHT_QUOTES).lower().split())
+    """The key of a lexicon: lower case, single spaces, straight quotes and composed accents."""
+    return " ".join(normalize("NFC", phrase).translate(STRAIGHT_QUOTES).lower().split())
 
 
 @cache
