@@ -25,7 +25,9 @@ from .gold import training_documents
 from .silver import silver_documents
 from .swaps import swapped
 
-SILVER_WORDS = 400_000
+SILVER_WORDS = 480_000
+# Chosen on the dev split.
+THRESHOLDS = {"Explicit": 0.5, "AltLex": 0.5, "between_sentences": 0.5, "within_sentence": 0.3}
 _SWAPS_OF_EACH = 4
 _PACK_CHARACTERS = 3000
 _RUN_ON = 0.6
@@ -63,8 +65,10 @@ def material(
     return real, examples, rough.tagged() + examples
 
 
-def training(syntax: str, corpus: Texts, rough: Texts) -> Training:
-    return Training(*corpus.read(syntax), syntax, CascadeSettings(), "en", silver=rough.read(syntax))
+def training_after(syntax: str, corpus: Texts, rough: Texts) -> Training:
+    training = Training(*corpus.read(syntax), syntax, CascadeSettings(), "en", silver=rough.read(syntax))
+    training.model.tables["thresholds"] = THRESHOLDS
+    return training
 
 
 def training_on_gums_syntax(syntax: str, gold: Texts, rough: Model) -> Training:
@@ -100,12 +104,12 @@ def main() -> None:
         silver_documents(args.unlabelled, args.words),
         lambda documents: corpus_docs(documents, "dependency", nlp),
     )
-    dependency = training("dependency", gold + examples, rough)
+    dependency = training_after("dependency", gold + examples, rough)
     models = [dependency.run(show_progress=True)]
     assert dependency.prior
     for syntax in ("ud", "benepar"):
         models.append(training_on_gums_syntax(syntax, gold, dependency.prior).run(show_progress=True))
-    models.append(training("none", gold + examples, rough).run(show_progress=True))
+    models.append(training_after("none", gold + examples, rough).run(show_progress=True))
     Bundle.from_models(models, "en").save(args.output)
 
 

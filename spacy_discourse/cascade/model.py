@@ -37,6 +37,7 @@ class Tables(TypedDict, total=False):
     labels: list[str]  # The dependency labels seen in training.
     has_tags: bool
     words_seen: int
+    thresholds: dict[str, float]  # In place of a stage's own, by relation type or classifier.
     connective_inside: list[str]  # The types whose connective is part of Arg2.
     arg2_openers: list[int]  # The hashes of words like the "if" of "if … then".
     role_depths: dict[str, int]
@@ -66,6 +67,9 @@ class Model:
     @property
     def words_seen(self) -> int:
         return self.tables.get("words_seen", _WORDS_OF_VERSION1)
+
+    def threshold(self, name: str, default: float) -> float:
+        return self.tables.get("thresholds", {}).get(name, default)
 
     def probabilities(self, name: str, atoms: Atoms) -> Array:
         return softmax(self.weights[name].scores(atoms).astype(np.float64))

@@ -4,7 +4,7 @@ import json
 
 import pytest
 import spacy
-from cascade_helpers import CORPUS, FROZEN, described, with_parser
+from cascade_helpers import CORPUS, FROZEN, STORY, described, with_parser
 from markup import document
 
 from spacy_discourse import read_corpus, write_corpus
@@ -121,6 +121,27 @@ def test_onward_learns_a_new_connective_and_keeps_the_old(tmp_path):
         ("Contingency.Cause.Reason", "seeing as"),
         ("Contingency.Condition.Arg2-as-cond", "If"),
     ]
+
+
+def test_a_teacher_adds_what_the_corpus_lacks(tmp_path, capsys):
+    write_corpus([document("[1 We left] [c because] [2 it rained].")], tmp_path / "gold.jsonl", "jsonl")
+    (tmp_path / "plain.txt").write_text(STORY)
+    teacher = FROZEN.parents[2] / "version1" / "pipeline" / "neural_discourse_parser"
+    options = [
+        "train",
+        tmp_path / "gold.jsonl",
+        *BLANK,
+        "--teacher",
+        teacher,
+        "--unlabelled",
+        tmp_path / "plain.txt",
+    ]
+    assert run(*options, "-o", tmp_path / "model") == 0
+    assert "the teacher labelled" in capsys.readouterr().err
+    nlp = with_parser(spacy.blank("en"), model=str(tmp_path / "model"))
+    assert {relation[0] for relation in described(nlp(STORY))} > {"Explicit"}
+    assert run(*options, "--syntax", "ud", "-o", tmp_path / "other") == 2
+    assert "plain text has no other" in capsys.readouterr().err
 
 
 def test_what_cannot_be_learned_is_counted(tmp_path, capsys):

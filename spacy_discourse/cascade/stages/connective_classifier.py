@@ -56,7 +56,8 @@ def predict(model: Model, view: View, candidates: Array) -> list[Draft]:
     if (is_own := atoms["signal"] == OWN).any():
         labels, chances = (*labels, "Explicit"), np.c_[chances * ~is_own[:, None], _OWN_CHANCE * is_own]
     margins = chances - [
-        2.0 if label == NONE else _KEEP_FROM.get(label, _KEEP_OTHERS_FROM) for label in labels
+        2.0 if label == NONE else model.threshold(label, _KEEP_FROM.get(label, _KEEP_OTHERS_FROM))
+        for label in labels
     ]
     kept = np.flatnonzero(margins.max(axis=1) >= 0)
     best = margins[kept].argmax(axis=1)

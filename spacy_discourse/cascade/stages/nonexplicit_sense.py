@@ -30,10 +30,11 @@ def predict(model: Model, view: View, drafts: list[Draft]) -> list[Draft]:
     for name, spans in _proposals(model, view, related).items():
         if name in model.weights and spans.shape[1]:
             chances = _chances(model, name, view, spans, related)
-            rows = np.flatnonzero(chances.sum(axis=1) >= _ACCEPT_FROM[name])
+            rows = np.flatnonzero(chances.sum(axis=1) >= model.threshold(name, _ACCEPT_FROM[name]))
             accepted = [Draft("", (), (), ((a, b),), ((c, d),)) for a, b, c, d in spans[:, rows].T.tolist()]
             _set_senses(model.weights[name].labels, accepted, chances[rows])
-            found += accepted
+            least = model.threshold("unmarked sense", 0.0)
+            found += [draft for draft in accepted if (draft.score or 0.0) >= least]
     return drafts + found
 
 
