@@ -45,7 +45,9 @@ _TO_CONLL16 = {sense.lower(): sense for sense in CONLL16_SENSES} | {
     "comparison.pragmatic concession": "Comparison.Concession",
     "expansion.list": "Expansion.Conjunction",
 }
-_INNER_CAPITALS = {name.lower(): name for name in (*SENSELESS_TYPES, "SpeechAct", "NegResult")}
+_INNER_CAPITALS = {
+    name.lower(): name for name in (*SENSELESS_TYPES, "SpeechAct", "NegResult", "GenExpansion")
+}
 _QUALIFIER = re.compile(r"\+[^.]*")
 
 
@@ -71,8 +73,8 @@ def tidy(sense: str) -> str:
 
 def restore_case(sense: str, is_pdtb: bool = False) -> str:
     """A PDTB sense in lower case, spelt as PDTB does. Other labels stay as they are, unless `is_pdtb`."""
-    if not sense.islower():
-        return sense
+    if not sense.islower():  # The Thai treebank has "Arg1-As-Denier".
+        return re.sub(r"(?<=\.Arg[12]-)As-[A-Z]", lambda found: found[0].lower(), sense)
     if not (is_pdtb or sense in _INNER_CAPITALS or sense.split(".")[0].capitalize() in CLASSES):
         return sense
     return re.sub(r"[^.+]+", lambda level: _INNER_CAPITALS.get(level[0], level[0].capitalize()), sense)

@@ -100,9 +100,10 @@ def _blocks(path: Path, context: Context) -> Iterator[_Block]:
         if line.startswith("#"):
             key, _, value = (piece.strip() for piece in line[1:].partition("="))
             if _NEW_DOCUMENT.fullmatch(key):
-                if block.words or block.id is not None or block.error:
-                    yield block
-                block = _Block(value)
+                if block.words or block.id != value or block.error:  # DiscoNaija names each document twice.
+                    if block.words or block.id is not None or block.error:
+                        yield block
+                    block = _Block(value)
             elif key.startswith("meta::"):
                 block.meta[key.removeprefix("meta::")] = value
             new_paragraph |= key in ("newpar", "newpar id", "newpar_id")

@@ -26,6 +26,9 @@ def read(path: Path, context: Context) -> Iterator[Document]:
         untyped = sum(not row.type for row in rows)
         context.notes.add("type(s) not given, taken as Explicit if a connective fits", untyped)
         context.notes.add("labelled connective(s) that fit no relation, left out", unused)
+        if connectives:
+            bare = sum(record.type == "Explicit" and not record.connective for record in relations)
+            context.notes.add("Explicit relation(s) that no labelled connective fits, read without one", bare)
         yield replace(document, relations=relations)
 
 

@@ -18,6 +18,7 @@ Parts = tuple[Unit, Unit, Unit]
 # How well a connective's place fits a relation, best first.
 _OPENS_ARG2, _OPENS_ARG1, _INSIDE_ARG2, _INSIDE_ARG1 = range(4)
 _ALTLEX = ("AltLex", "AltLexC")
+_OUTCOMES = ("result", "precedence")  # PDTB's arrow turns for both, and TED-CDB's only for the first.
 
 
 @dataclass(frozen=True)
@@ -49,21 +50,18 @@ class Habits:
         if not (row.in_one_sentence and row.arrow) or row.labelled == "Hypophora":
             return False
         kind = self._kind(row)
-        lead = self._votes[kind, "1>2"] - self._votes[kind, "1<2"]
-        if kind == "outcome" and not lead:  # It is rare for a result or a sequel to come first.
-            return False
+        lead = self._lead(kind)
+        if kind in _OUTCOMES and not (lead := lead or sum(map(self._lead, _OUTCOMES))):
+            return False  # It is rare for a result or a sequel to come first.
         return row.arrow != ("1>2" if kind and lead >= 0 else "1<2")
+
+    def _lead(self, kind: str | None) -> int:
+        return self._votes[kind, "1>2"] - self._votes[kind, "1<2"]
 
     @staticmethod
     def _kind(row: Row) -> str | None:
-        sense = row.labelled.lower()
-        return (
-            "arg1"
-            if "arg1-as" in sense
-            else "outcome"
-            if re.search(r"\..*(result|precedence)", sense)
-            else None
-        )
+        found = re.search(r"\..*?(arg1-as|result|precedence)", row.labelled.lower())
+        return found[1] if found else None
 
 
 def direction(sense: str, arg1_is_first: bool) -> str:
@@ -145,11 +143,23 @@ def _place(row: Row, arg2_first: bool, free: dict[int, Unit], earlier: Parts | N
     has_words = row.type in (None, "Explicit", *_ALTLEX)
     starts = range(min(arg1 | arg2) - 5, max(arg1 | arg2) + 1) if has_words else ()
     places = [(_fit(free[start], arg1, arg2, row), start) for start in starts if start in free]
-    fit, start = min(((fit, start) for fit, start in places if fit is not None), default=(None, 0))
+    # In "but since …", the nearer word opens the unit, and the other is an outer relation's.
+    ranked = (
+        (fit, abs(start - min(arg1 if fit == _OPENS_ARG1 else arg2, default=0)), start)
+        for fit, start in places
+        if fit is not None
+    )
+    fit, _, start = min(ranked, default=(None, 0, 0))
     if fit is None or (earlier and fit != _OPENS_ARG2):
         return earlier or (frozenset(), arg1, arg2)
     connective = free.pop(start)
-    if fit == _OPENS_ARG1 and row.labelled != "Hypophora":  # Its words open the question.
+    # In speech an if-clause may be an utterance of its own.
+    is_turned = fit == _INSIDE_ARG1 and (row.type, row.arrow, row.in_one_sentence) == (
+        "Explicit",
+        "1>2",
+        False,
+    )
+    if is_turned or (fit == _OPENS_ARG1 and row.labelled != "Hypophora"):  # Its words open the question.
         arg1, arg2 = arg2, arg1
     return connective, arg1 - connective, arg2 - connective
 

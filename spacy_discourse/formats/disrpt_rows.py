@@ -165,7 +165,8 @@ def _row(number: int, cells: Cells, forms: list[str], path: Path, context: Conte
         context.notes.add("label(s) that differ from orig_label, read as a system's answers", bool(senses))
         senses, labelled = labels, "".join(senses[:1]) or labels[0]
     kind = cells.get("rel_type", "")
-    in_one_sentence = cells.get("s1_toks") == cells.get("s2_toks")
+    # LUNA names a unit's sentence once for each of its pieces.
+    in_one_sentence = set(cells.get("s1_toks", "").split(",")) == set(cells.get("s2_toks", "").split(","))
     type = None if kind in ("", "_", "unknown") else tidy_type(kind)
     return Row(number, type, senses, labelled, (units[0], units[1]), arrow, in_one_sentence)
 

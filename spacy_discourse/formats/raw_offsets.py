@@ -52,9 +52,16 @@ def countings(saved: str, is_marked: bool) -> Iterator[Counting]:
 
 
 def earlier_forms(saved: str) -> list[str]:
-    """The text as it is, and as it was before it gained carriage returns or had its accents decomposed."""
-    texts = [saved, saved.replace("\r\n", "\n")]
+    """The text as it is, and before it gained padding or carriage returns, or had its accents decomposed."""
+    texts = [form for text in (saved, _unpadded(saved)) for form in (text, text.replace("\r\n", "\n"))]
     return list(dict.fromkeys([*texts, *(unicodedata.normalize("NFC", text) for text in texts)]))
+
+
+def _unpadded(text: str) -> str:
+    """Without the spaces that end every line. Those that only some lines have may be the author's."""
+    lines = [line.rstrip("\r") for line in text.split("\n")[:-1] if line.strip()]
+    width = min((len(line) - len(line.rstrip(" \t")) for line in lines), default=0)
+    return re.sub(rf"(?m)[ \t]{{1,{width}}}(?=\r?$)", "", text) if width else text
 
 
 def cuts_word(text: str, edge: int) -> bool:

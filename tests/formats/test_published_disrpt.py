@@ -80,6 +80,51 @@ def test_labelled_words(read, words, units, kind, expected):
     assert read((*units, {"rel_type": kind}), words=words)[0][2:] == expected
 
 
+def test_results_and_sequels_may_have_arrows_of_their_own(read):
+    result = APART | {"orig_label": "contingency.cause.result", "label": "causal", "dir": "1>2"}
+    sequel = {"orig_label": "temporal.asynchronous.precedence", "label": "temporal"}
+    rows = [("1", "7", result), ("2", "7", result), ("3", "7", APART | sequel), ("1-3", "5-7", sequel)]
+    assert IN_ORDER in [relation[2:] for relation in read(*rows)]
+
+
+def test_a_sentence_named_for_each_piece_of_a_unit(read):
+    row = ("1,3", "5-7", {"dir": "1>2", "s1_toks": "1-7,1-7", "s2_toks": "1-7"})
+    assert read(row)[0][3] == "spilling the soup"
+
+
+def test_an_if_clause_that_is_an_utterance_of_its_own(read):
+    row = ("1-3", "4-5", {"rel_type": "explicit", "dir": "1>2", "s1_toks": "1-3", "s2_toks": "4-5"})
+    assert read(row, words="/if it snows we ski")[0][2:] == ("if", "we ski", "it snows")
+
+
+def test_of_two_connectives_the_nearer_opens_a_unit(read):
+    rows = [("1-2", "3-8", {"rel_type": "explicit"}), ("4-6", "7-8", {"rel_type": "explicit", "dir": "1>2"})]
+    found = [relation[2:] for relation in read(*rows, words="It shone /but /since it froze we stayed")]
+    assert found == [("but", "It shone", "since it froze we stayed"), ("since", "we stayed", "it froze")]
+
+
+def test_a_type_that_the_connective_labels_belie_is_counted(read):
+    with pytest.warns(UserWarning, match="1 Explicit relation.* no labelled connective fits"):
+        read(("1-2", "3-4", {"rel_type": "explicit"}), words="It fell we ran far away . /Then it rained")
+
+
+@pytest.mark.parametrize(
+    ("written", "sense"),
+    [
+        ("Comparison.Concession.Arg1-As-Denier", "Comparison.Concession.Arg1-as-denier"),
+        ("expansion.genexpansion", "Expansion.GenExpansion"),
+    ],
+)
+def test_a_sense_is_spelt_alike_in_every_year(read, written, sense):
+    assert read(("1-3", "5-7", {"orig_label": written, "label": written}))[0][1] == sense
+
+
+def test_a_document_that_is_named_twice(save, parts):
+    save("a.conllu", "# newdoc id = talk\n" + tok(WORDS))
+    (document,) = read_corpus(save("a.rels", rels(WORDS, PLAIN)), strict=True)
+    assert parts(document)[0][2:] == IN_ORDER
+
+
 def test_where_senses_are_joined_each_row_is_a_relation(read):
     second = ("1-3", "5-7", {"orig_label": "temporal.synchronous", "label": "temporal"})
     assert len(read(PLAIN, second)) == 1
