@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -33,6 +34,11 @@ def test_all_else_in_a_token_file_stays(annotate):
     assert annotate("a.conllu", gold) == gold
 
 
+def test_a_label_keeps_its_place_among_other_items(annotate):
+    gold = re.sub("(Conn=.*)", r"Gloss=x|\1|Lang=en", tok(WORDS))
+    assert annotate("a.conllu", gold) == gold
+
+
 def test_connective_labels_of_earlier_years(annotate):
     old = tok(WORDS).replace("Conn=B-conn", "Seg=B-Conn").replace("Conn=O", "_")
     assert annotate("a.tok", old) == annotate("a.tok", tok(WORDS), "--labels", "2023") == old
@@ -52,6 +58,15 @@ def test_only_the_label_column_changes(annotate, tmp_path, flags, label):
     lines = [line.rpartition("\t") for line in annotate("a.rels", gold, *flags).split("\n")]
     assert [line[0] for line in lines] == [line.rpartition("\t")[0] for line in gold.split("\n")]
     assert lines[1][2] == label
+
+
+@pytest.mark.parametrize(
+    ("units", "is_query"), [(("1-4", "5-9"), True), (("1-3", "5-8"), True), (("5-9", "10-12"), False)]
+)
+def test_what_follows_a_question_answers_it(annotate, tmp_path, units, is_query):
+    words = "Who shut it ? The baker shut it . He left ."
+    (tmp_path / "a.tok").write_text(tok(words))
+    assert annotate("a.rels", rels(words, (*units, {}))).endswith("\tquery\n") == is_query
 
 
 def test_no_gold_label_is_read(annotate, tmp_path):

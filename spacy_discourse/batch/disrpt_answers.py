@@ -16,16 +16,19 @@ from ..formats import conllu
 from ..formats.context import Context
 from ..formats.disrpt import connective_labels
 from ..formats.disrpt_labels import CONNECTIVE_LABEL, OLD_CONNECTIVE_LABELS, label_of
-from ..formats.disrpt_roles import Habits, Row, place
+from ..formats.disrpt_roles import Row
 from ..formats.disrpt_rows import column_names, documents_with_rows
-from ..formats.tokens import indices_of, offsets_of
+from ..formats.tokens import offsets_of
+from ..lang import lexicon
 from ..pipeline.base import RelationPipe
-from ..records import Record
+from ..records import Offsets, Record
 from ..relation import get_records
 from .parsing import parse_text
+from .unit_connectives import row_parts
 
 # A file is read, and bad input refused, before the pipeline is loaded.
 Load = Callable[[], Language]
+_QUESTION_MARK = re.compile(r"\W*[?？]")
 
 
 def with_connectives(path: Path, load: Load, year: int | None, context: Context) -> Iterator[str]:
@@ -46,10 +49,12 @@ def with_connectives(path: Path, load: Load, year: int | None, context: Context)
             yield line
             continue
         *columns, misc = line.rstrip().split("\t")
-        items = [item for item in misc.split("|") if item != "_" and not CONNECTIVE_LABEL.fullmatch(item)]
+        items = misc.split("|")
+        place = next((n for n, item in enumerate(items) if CONNECTIVE_LABEL.fullmatch(item)), len(items))
+        items = ["" if item == "_" or CONNECTIVE_LABEL.fullmatch(item) else item for item in items]
         if not re.match(r"\s*\d+[-.]", line):  # Multiword tokens and empty nodes take no label.
             label = labels.get(number, "Conn=O")
-            items.append(OLD_CONNECTIVE_LABELS.get(label, "") if is_old else label)
+            items.insert(place, OLD_CONNECTIVE_LABELS.get(label, "") if is_old else label)
         yield "\t".join([*columns, "|".join(filter(None, items)) or "_"])
 
 
@@ -79,19 +84,32 @@ def with_relation_labels(path: Path, load: Load, year: int, context: Context) ->
 
 
 def _relation_labels(nlp: Language, document: Document, rows: list[Row], year: int) -> dict[int, str]:
-    """A row takes a connective that the parser itself finds, if one fits its units."""
     parsers = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, RelationPipe)]
-    doc, tokens = nlp(document.text), document.tokens or []
-    explicit = (indices_of(r.connective, tokens) for r in get_records(doc) or [] if r.type == "Explicit")
-    free = {connective[0]: frozenset(connective) for connective in explicit if connective}
-    blind = [replace(row, type=None, senses=(), labelled="", arrow=None) for row in rows if all(row.units)]
+    doc, whole = nlp(document.text), [row for row in rows if all(row.units)]
     given = []
-    for row, parts in zip(blind, place(blind, free, Habits(blind)), strict=True):
-        parts = parts if all(parts[1:]) else (frozenset(), *row.units)  # A unit may be all connective.
-        connective, arg1, arg2 = (offsets_of(part, tokens) for part in parts)
+    for parts in row_parts(whole, document, get_records(doc) or [], lexicon.load(nlp.lang)):
+        connective, arg1, arg2 = (offsets_of(part, document.tokens or []) for part in parts)
         given.append(Record("Explicit" if connective else "Implicit", (), connective, arg1, arg2))
     (chances,) = parsers[-1].sense_chances([doc], [given])
-    return {row.line: _likeliest(own, year) for row, own in zip(blind, chances, strict=True) if own}
+    labels = {}
+    for row, record, own in zip(whole, given, chances, strict=True):
+        # The row says that the two are related, so what follows a question answers it.
+        is_answer = (
+            not record.connective and _asks(document, record.arg1) and not _asks(document, record.arg2)
+        )
+        if own:
+            labels[row.line] = _likeliest(
+                {"Hypophora": 1.0} if is_answer and "Hypophora" in own else own, year
+            )
+    return labels
+
+
+def _asks(document: Document, unit: Offsets) -> bool:
+    """Whether a question mark follows the unit's last word. Some corpora leave it out of the unit."""
+    end = unit[-1][1]
+    while end > unit[0][0] and not document.text[end - 1].isalnum():
+        end -= 1
+    return bool(_QUESTION_MARK.match(document.text, end))
 
 
 def _likeliest(chances: Mapping[str, float], year: int) -> str:
