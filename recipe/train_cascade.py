@@ -27,7 +27,16 @@ from .swaps import swapped
 
 SILVER_WORDS = 480_000
 # Chosen on the dev split.
-THRESHOLDS = {"Explicit": 0.5, "AltLex": 0.5, "between_sentences": 0.5, "within_sentence": 0.3}
+THRESHOLDS = {
+    "none": {"Explicit": 0.45, "AltLex": 0.4, "leeway if unambiguous": 0.25, "between_sentences": 0.5},
+    "dependency": {
+        "Explicit": 0.55,
+        "AltLex": 0.5,
+        "leeway if unambiguous": 0.35,
+        "between_sentences": 0.7,
+        "within_sentence": 0.35,
+    },
+}
 _SWAPS_OF_EACH = 4
 _PACK_CHARACTERS = 3000
 _RUN_ON = 0.6
@@ -67,7 +76,7 @@ def material(
 
 def training_after(syntax: str, corpus: Texts, rough: Texts) -> Training:
     training = Training(*corpus.read(syntax), syntax, CascadeSettings(), "en", silver=rough.read(syntax))
-    training.model.tables["thresholds"] = THRESHOLDS
+    training.model.tables["thresholds"] = THRESHOLDS[syntax]
     return training
 
 

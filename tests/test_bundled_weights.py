@@ -1,5 +1,6 @@
 """What the bundled weights must find. No other test depends on them."""
 
+import re
 from functools import cache
 from pathlib import Path
 
@@ -7,14 +8,17 @@ import pytest
 import spacy
 from cascade_helpers import STORY, described
 from markup import document
+from plain_sentences import wrong_sentences
 from spacy.tokens import Doc, Span
 
 import spacy_discourse
 from spacy_discourse.batch.parsing import parse_text
+from spacy_discourse.lang.lexicon import SENSES
 from spacy_discourse.records import part_text
 from spacy_discourse.relation import get_records
 from spacy_discourse.senses import at_level
 
+ROOT = Path(__file__).parents[1]
 MODELS = Path(spacy_discourse.__file__).parent / "models"
 PARSERS = {
     "cascade-blank": ("blank:en", "discourse_parser"),
@@ -97,8 +101,9 @@ def test_finds(cascade, marked, type, sense):
     assert finds(cascade, marked, type, sense), described(cascade(document(marked).text))
 
 
-def test_finds_most_implicit_purposes_inside_a_sentence(cascade):
-    assert sum(finds(cascade, marked, "Implicit", "Contingency.Purpose") for marked in PURPOSES) >= 5
+@pytest.mark.parametrize("marked", PURPOSES)
+def test_finds_an_implicit_purpose_inside_a_sentence(cascade, marked):
+    assert finds(cascade, marked, "Implicit", "Contingency.Purpose")
 
 
 def test_finds_an_implicit_relation_between_sentences(cascade):
@@ -161,6 +166,44 @@ def test_the_weights_for_other_syntax(syntax):
     assert described(nlp(doc)) == [
         ("Explicit", "Contingency.Cause.Reason", "because", "We left the park", "it rained")
     ]
+
+
+def manual_examples():
+    """The type, sense and marked text of each example in the manual that has a connective."""
+    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]:
+        for line in page.read_text("utf-8").splitlines():
+            cells = [cell.strip() for cell in line.strip("|> ").split("|")]
+            marked = cells[-1]
+            for pattern, key in ((r"\*\*(.+?)\*\*", "2"), (r"\*(.+?)\*", "1"), ("`(.+?)`", "c")):
+                marked = re.sub(pattern, rf"[{key} \1]", marked)
+            if all(f"[{key} " in marked for key in "12c") and not re.search(
+                r"\w", re.sub(r"\[.*?\]", "", marked)
+            ):
+                sense = next((full for full in SENSES.values() if full.endswith(f".{cells[0]}")), None)
+                yield "AltLex" if cells[0] == "AltLex" else "Explicit", sense, marked.replace(".]", "].")
+
+
+def test_the_manual_has_examples():
+    assert sum(sense is not None for _, sense, _ in manual_examples()) >= 20
+
+
+@pytest.mark.parametrize(("type", "sense", "marked"), list(manual_examples()))
+def test_the_manuals_examples_parse_as_it_says(cascade, type, sense, marked):
+    gold = document(marked)
+    [wanted] = gold.relations
+    [found] = [r for r in get_records(cascade(gold.text)) if r.connective == wanted.connective]
+    assert (found.type, found.sense, found.arg1, found.arg2) == (
+        type,
+        sense or found.sense,
+        wanted.arg1,
+        wanted.arg2,
+    )
+
+
+@pytest.mark.parametrize("split", ["dev", "test"])
+def test_nine_in_ten_plain_sentences_that_training_never_saw_are_right(cascade, split):
+    wrong, count = wrong_sentences(cascade, f"en-{split}")
+    assert len(wrong) <= 0.1 * count, wrong
 
 
 @pytest.mark.parametrize(("folder", "megabytes"), [("cascade", 15), ("neural", 40)])

@@ -17,6 +17,8 @@ LONGEST_PHRASE = 32
 _PAIR_REACH = 60
 _MULTIPLIERS = np.array([pow(0x9E3779B1, n, 2**32) for n in range(LONGEST_PHRASE)], dtype=np.uint32)
 _PAIR_MULTIPLIER = 0x85EBCA6B
+# The kind of phrase that always opens a clause: a subordinator that is never anything else.
+OPENS_CLAUSE = combine(*np.array([[hash_text("subordinator")], [hash_text("Explicit")]]))[0]
 
 
 class Traits(NamedTuple):

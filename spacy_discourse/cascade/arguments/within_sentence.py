@@ -7,6 +7,8 @@ Arg1 is what lies from c to a and from b to d, so it comes before Arg2, after it
 import numpy as np
 
 from ...linear.arrays import Array, ranges
+from ...linear.hashing import combine
+from ..dictionary import OPENS_CLAUSE, connective_keys, dictionary
 from ..draft import Draft, Ranges
 from ..features.unit_pair_features import FEATURES, Candidates, candidate_atoms
 from ..model import Model, TrainingSet
@@ -34,7 +36,7 @@ def choose(model: Model, view: View, drafts: list[Draft]) -> list[tuple[Ranges, 
 
 def _choose_block(model: Model, view: View, spans: Array) -> list[tuple[Ranges, Ranges, float]]:
     chosen: list[tuple[Ranges, Ranges, float]] = [((), (), 0.0)] * spans.shape[1]
-    candidates = _candidates(view, spans)
+    candidates = _candidates(model, view, spans)
     if len(candidates.owner):
         owners, sizes = np.unique(candidates.owner, return_counts=True)
         rows, chances = model.choose("unit_pairs", candidate_atoms(model, view, spans, candidates), sizes)
@@ -46,9 +48,9 @@ def _choose_block(model: Model, view: View, spans: Array) -> list[tuple[Ranges, 
 
 
 def train(data: TrainingSet, gold: list[Draft]) -> None:
-    view, prints = data.view, Fingerprints(data.view.words)
+    model, view, prints = data.model, data.view, Fingerprints(data.view.words)
     spans = _anchors(data.model, view, gold)
-    candidates = _candidates(view, spans)
+    candidates = _candidates(model, view, spans)
     owner, (c, a, b, d) = candidates.owner, candidates.edges
     cut = spans[:4] * spans[4]
     arg1, arg2 = (
@@ -75,11 +77,18 @@ def _anchors(model: Model, view: View, drafts: list[Draft]) -> Array:
     return np.vstack([spans, np.array([bool(draft.connective) for draft in drafts], dtype=np.int64)])
 
 
-def _candidates(view: View, spans: Array) -> Candidates:
+def _may_lead(model: Model, view: View, spans: Array) -> Array:
+    """Whether Arg2 may start before the anchor."""
+    family, _, signal = dictionary(model).traits(connective_keys(view.words, spans[:4]))
+    return spans[4] * (combine(family, signal) != OPENS_CLAUSE)
+
+
+def _candidates(model: Model, view: View, spans: Array) -> Candidates:
     unit, sentence = view.units.of.take(spans[0]), view.sentences.of.take(spans[0])
     low, high = view.sentence_units.take(sentence), view.sentence_units.take(sentence + 1)
     lead, owner = ranges(
-        np.zeros_like(unit), np.minimum(unit - low, _MOST_UNITS_BEFORE_ANCHOR * spans[4]) + 1
+        np.zeros_like(unit),
+        np.minimum(unit - low, _MOST_UNITS_BEFORE_ANCHOR * _may_lead(model, view, spans)) + 1,
     )
     a = unit.take(owner) - lead
     size, rows = _steps(high.take(owner) - unit.take(owner), 1)

@@ -6,7 +6,7 @@ Reads `doc._.discourse_candidates`. Writes a relation with a type and a connecti
 import numpy as np
 
 from ...linear.arrays import Array
-from ...linear.hashing import Atoms, templates
+from ...linear.hashing import Atoms, hash_text, templates
 from ..draft import Draft
 from ..features.atoms import COUNT, bag, connective_atoms
 from ..model import NONE, Model, TrainingSet
@@ -45,6 +45,7 @@ MORE_FEATURES = templates("""
 _KEEP_FROM = {"Explicit": 0.4}
 _KEEP_OTHERS_FROM = 0.3
 _OWN_CHANCE = 0.95
+_UNAMBIGUOUS = [hash_text("Explicit"), hash_text("AltLex")]
 
 
 def predict(model: Model, view: View, candidates: Array) -> list[Draft]:
@@ -59,6 +60,9 @@ def predict(model: Model, view: View, candidates: Array) -> list[Draft]:
         2.0 if label == NONE else model.threshold(label, _KEEP_FROM.get(label, _KEEP_OTHERS_FROM))
         for label in labels
     ]
+    is_opening_pair = (candidates[3] > 0) & (atoms["words_before"] == 0)
+    is_plain = np.isin(atoms["signal"], _UNAMBIGUOUS) | is_opening_pair
+    margins[is_plain] += model.threshold("leeway if unambiguous", 0.0)
     kept = np.flatnonzero(margins.max(axis=1) >= 0)
     best = margins[kept].argmax(axis=1)
     chance = chances[kept, best]

@@ -33,8 +33,7 @@ def predict(model: Model, view: View, drafts: list[Draft]) -> list[Draft]:
             rows = np.flatnonzero(chances.sum(axis=1) >= model.threshold(name, _ACCEPT_FROM[name]))
             accepted = [Draft("", (), (), ((a, b),), ((c, d),)) for a, b, c, d in spans[:, rows].T.tolist()]
             _set_senses(model.weights[name].labels, accepted, chances[rows])
-            least = model.threshold("unmarked sense", 0.0)
-            found += [draft for draft in accepted if (draft.score or 0.0) >= least]
+            found += accepted
     return drafts + found
 
 

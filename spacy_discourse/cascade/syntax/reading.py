@@ -7,7 +7,7 @@ import numpy as np
 from ...linear.arrays import Array, find, softmax
 from ...linear.hashing import Atoms, hash_text
 from ...linear.weights import LinearWeights
-from ..dictionary import dictionary
+from ..dictionary import OPENS_CLAUSE, dictionary
 from ..model import Model
 from ..own_connectives import mend_units
 from . import boundaries, tagger
@@ -91,6 +91,9 @@ class Syntax:
     def view(self, word_chances: Array) -> View:
         chances = np.zeros((2, self._words.size))
         chances[:, self._words.is_word] = word_chances
+        start, _, kind = self._phrases
+        opening = self._words.next_word.take(start[kind == OPENS_CLAUSE])
+        chances[1, opening] = np.maximum(chances[1, opening], 0.5) * self._words.is_word.take(opening)
         first_words = np.where(self._is_final, self._given, chances[0] >= 0.5)
         return View(self._words, self.tree, self._grammar, first_words, chances[0], chances[1])
 
