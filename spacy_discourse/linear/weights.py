@@ -11,6 +11,8 @@ from .hashing import Atoms, Hasher
 _LEVELS = 127
 # Instances scored at a time, so that their keys and weights stay in the processor's cache.
 _BLOCK = 4096
+# Slots are indexed in groups, so that a slot's place within its group takes one byte.
+_GROUP_BITS = 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,18 +61,22 @@ class LinearWeights:
         return np.concatenate([self._block_scores(block) for block in blocks])
 
     def _block_scores(self, atoms: Atoms) -> Array:
-        hasher, rows, values = self._tables
+        hasher, starts, offsets, values = self._tables
         keys = hasher.keys(atoms)
         keys >>= np.uint32(32 - self.bits)
-        found = values.take(rows.take(keys, mode="wrap"), axis=0, mode="wrap")
+        rows = starts.take(keys >> np.uint32(_GROUP_BITS), mode="wrap")
+        rows += offsets.take(keys, mode="wrap")
+        found = values.take(rows, axis=0, mode="wrap")
         total = found.sum(axis=0, dtype=np.int16 if len(keys) * _LEVELS < 2**15 else np.int32)
         return total * np.float32(self.scale)
 
     @cached_property
-    def _tables(self) -> tuple[Hasher, Array, Array]:
-        """Each slot's row. Row 0 is zeros, and serves the unused slots."""
-        rows = np.zeros(1 << self.bits, dtype=np.uint16 if len(self.slots) < 2**16 else np.uint32)
-        rows[self.slots] = np.arange(1, len(self.slots) + 1)
-        values = np.zeros((len(self.slots) + 1, len(self.labels)), dtype=np.int8)
-        values[1:] = self.values
-        return Hasher(self.templates), rows, values
+    def _tables(self) -> tuple[Hasher, Array, Array, Array]:
+        """A slot's row is its group's start plus its offset. Offset 0 is a row of zeros, for unused slots."""
+        groups, group = np.arange(1 << (self.bits - _GROUP_BITS)), self.slots >> _GROUP_BITS
+        starts, rows = group.searchsorted(groups) + groups, np.arange(len(self.slots)) + group + 1
+        offsets = np.zeros(1 << self.bits, dtype=np.uint8)
+        offsets[self.slots] = rows - starts[group]
+        values = np.zeros((len(self.slots) + len(groups), len(self.labels)), dtype=np.int8)
+        values[rows] = self.values
+        return Hasher(self.templates), starts, offsets, values
