@@ -52,6 +52,9 @@ SENSES = {
     )
 }
 
+# The families whose Arg1 always comes before them.
+LOOKING_BACK = ("adverbial", "opener", "causative")
+
 
 class Entry(NamedTuple):
     """A phrase's families and senses have the usual one first. A user's phrase has no family."""

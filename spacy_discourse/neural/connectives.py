@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..lang.lexicon import Entry, PhraseFinder
+from ..lang.lexicon import LOOKING_BACK, Entry, PhraseFinder
 from ..records import GAP
 from ..text import CleanText
 from .decoding import Decoding
 from .labels import CONNECTIVE_REACH, connective_key, phrase_key
 from .stretch import Stretch
-from .subwords import STARTS_PARAGRAPH, Subwords
+from .subwords import STARTS_PARAGRAPH, STARTS_TEXT, Subwords
 
 _CLAUSE_MARKS = ",;:.!?)—–"
 
@@ -52,7 +52,7 @@ class Phrases:
         self.has_lexicon = bool(lexicon)
 
     def entry(self, key: str) -> Entry | None:
-        return self._by_key.get(key)
+        return self._by_key.get(key) if key else None  # "&" has the empty key, as no connective has.
 
     def matches(self, cleaned: CleanText, subwords: Subwords) -> list[Match]:
         """In text order. A user's phrase comes after the lexicon's at the same place."""
@@ -136,6 +136,9 @@ def connective_anchors(
             if not (is_free | ~subwords.starts_word)[match.positions].all():
                 continue
             connective, sureness, entry = match.positions, 1.0, match.entry
+        looks_back = entry and entry.families and set(entry.families) <= set(LOOKING_BACK)
+        if looks_back and subwords.spacings[0] == STARTS_TEXT and stretch.unit_at(first) == 0:
+            continue  # In a text's first clause, "however" has nothing to look back to.
         if entry or not phrases.has_lexicon or chances[first] > decoding.least_unlisted_connective:
             is_free[connective] = False
             yield Anchor(first, chances[first], row, connective, sureness, entry)

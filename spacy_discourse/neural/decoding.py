@@ -24,9 +24,10 @@ VERSION_1 = Decoding()
 # What new weights get. Chosen on GUM's dev split.
 LATEST = Decoding(
     window_margin=8,
+    least_connective=0.65,
     least_sure_connective=0.02,
-    least_unlisted_connective=0.7,
-    least_unmarked_score=0.1,
+    least_unlisted_connective=0.9,
+    least_unmarked_score=0.15,
     count_weight=0.4,
     repeats_arguments=False,
     answers_statements=False,

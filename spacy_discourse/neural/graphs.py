@@ -97,7 +97,12 @@ class Graphs:
             onnxruntime = import_extra("onnxruntime", "neural")
             options = onnxruntime.SessionOptions()
             options.intra_op_num_threads = self.threads
+            # The fused form is slower than its parts. Version 1 keeps its rounding.
+            slower = ["SkipLayerNormFusion"] if self.weights.version > 1 else []
             self._sessions[key] = onnxruntime.InferenceSession(
-                self.weights.contents[graph], options, providers=["CPUExecutionProvider"]
+                self.weights.contents[graph],
+                options,
+                providers=["CPUExecutionProvider"],
+                disabled_optimizers=slower,
             )
         return self._sessions[key].run(None, inputs)

@@ -24,6 +24,7 @@ from .weights import TOKENIZER, Weights
 
 # A long text is related in overlapping stretches of subwords, which bounds the memory that it takes.
 STRETCH, STRETCH_MARGIN = 4096, 256
+_ELISION = re.compile(r"['’]\w")
 _QUESTION_END = re.compile(r"\W{0,4}[?？]")
 
 
@@ -133,7 +134,7 @@ class NeuralParser:
         seen: set[tuple[Offsets, ...]] = set()
         for anchor, roles, roles_chance in zip(anchors, *decoded, strict=True):
             (arg1, arg2), boundaries_chance = stretch.arguments(anchor.position, anchor.connective, roles)
-            parts = (stretch.offsets(anchor.connective), arg1, arg2)
+            parts = (_connective(stretch, anchor), arg1, arg2)
             if arg1 and arg2 and parts not in seen:
                 seen.update([parts] if decoding.repeats_arguments else [parts, ((), arg1, arg2)])
                 record, label_chance = self._record(stretch.text, parts, anchor, related)
@@ -150,6 +151,14 @@ class NeuralParser:
         inserted = choice.inserted(None if related.inserted is None else related.inserted[row], label)
         probabilities = likeliest(choice.sense_chances(chances, anchor.entry).items())
         return Record(label.type, (label.sense,), *parts, None, inserted, probabilities), label_chance
+
+
+def _connective(stretch: Stretch, anchor: Anchor) -> Offsets:
+    """A listed phrase keeps the apostrophe of its elision, as in "parce qu'il"."""
+    pieces = stretch.offsets(anchor.connective)
+    return tuple(
+        (start, end + bool(anchor.entry and _ELISION.match(stretch.text, end))) for start, end in pieces
+    )
 
 
 def _answers_statement(text: str, record: Record) -> bool:

@@ -40,6 +40,8 @@ def test_a_jsonl_line_has_the_documented_shape(parse, write):
     (relation,) = document.pop("relations")
     assert document == {"version": 1, "id": "match", "meta": {}, "text": TEXT}
     assert 0 <= relation.pop("score") <= 1
+    chances = relation.pop("probabilities")
+    assert next(iter(chances)) == relation["sense"] and 0.5 < sum(chances.values()) <= 1
     assert relation == {
         "type": "Explicit",
         "sense": "Contingency.Cause.Reason",

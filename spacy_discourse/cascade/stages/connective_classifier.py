@@ -5,6 +5,7 @@ Reads `doc._.discourse_candidates`. Writes a relation with a type and a connecti
 
 import numpy as np
 
+from ...lang.lexicon import LOOKING_BACK
 from ...linear.arrays import Array
 from ...linear.hashing import Atoms, hash_text, templates
 from ..draft import Draft
@@ -45,6 +46,7 @@ MORE_FEATURES = templates("""
 _KEEP_FROM = {"Explicit": 0.4}
 _KEEP_OTHERS_FROM = 0.3
 _OWN_CHANCE = 0.95
+_LOOKING_BACK = list(map(hash_text, LOOKING_BACK))
 _UNAMBIGUOUS = [hash_text("Explicit"), hash_text("AltLex")]
 
 
@@ -63,6 +65,9 @@ def predict(model: Model, view: View, candidates: Array) -> list[Draft]:
     is_opening_pair = (candidates[3] > 0) & (atoms["words_before"] == 0)
     is_plain = np.isin(atoms["signal"], _UNAMBIGUOUS) | is_opening_pair
     margins[is_plain] += model.threshold("leeway if unambiguous", 0.0)
+    # In a text's first clause, "however" has nothing to look back to.
+    opens_text = ~view.units.is_text.take(view.units.of.take(candidates[0]) - 1)
+    margins[opens_text & np.isin(atoms["family"], _LOOKING_BACK) & (atoms["signal"] != 0) & ~is_own] = -1
     kept = np.flatnonzero(margins.max(axis=1) >= 0)
     best = margins[kept].argmax(axis=1)
     chance = chances[kept, best]
