@@ -1,0 +1,1 @@
+"""Multilingual weights for `neural_discourse_parser`, which finds them through an entry point."""
