@@ -17,6 +17,7 @@ import torch
 from spacy_discourse import Document, read_corpus
 from spacy_discourse.cli.train_neural import ENCODER, train_to_end
 from spacy_discourse.lang.lexicon import PhraseFinder
+from spacy_discourse.neural.decoding import LATEST
 from spacy_discourse.neural.training.export import calibrate, export
 from spacy_discourse.neural.training.trainer import NeuralSettings, Trainer
 
@@ -30,6 +31,15 @@ from .vocabulary import prune
 WORK = Path("training")
 LANGUAGES = ("de", "es", "fr", "it", "lt", "nl", "pl", "pt", "ru")
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+# Outside English the network is less sure, so it keeps closer to the lexicons. Chosen on two TED-MDB talks.
+MULTILINGUAL_DECODING = replace(
+    LATEST,
+    window_margin=12,
+    least_unmarked_score=0.1,
+    least_connective=0.7,
+    least_sure_connective=0.003,
+    least_unlisted_connective=0.95,
+)
 PASSAGE_CHARACTERS = 1300  # What the trainer reads at a time.
 
 
@@ -41,7 +51,7 @@ def teacher(gold: list[Document], unlabelled: Path) -> Trainer:
 def english(gold: list[Document], unlabelled: Path) -> Trainer:
     written = example_documents()
     examples = _packed([*written, *swapped([*gold, *written], each=2)], "en")
-    settings = NeuralSettings(ENCODER, 2, 2e-4, 0)
+    settings = NeuralSettings(ENCODER, 4, 2e-4, 0)
     return Trainer(gold, settings, taught=silver_documents(unlabelled), examples=_shares(examples, 7))
 
 
@@ -59,7 +69,7 @@ def multilingual(gold: list[Document], unlabelled: Path) -> Trainer:
     others = _shares(own, 2)
     examples = [share + passages + others[number % 2] for number, share in enumerate(in_english)]
     return Trainer(
-        gold, NeuralSettings(str(WORK / "encoder"), 3, 1.5e-4, 0), taught=taught, examples=examples
+        gold, NeuralSettings(str(WORK / "encoder"), 2, 1.5e-4, 0), taught=taught, examples=examples
     )
 
 
@@ -104,6 +114,7 @@ def main() -> None:
     weights = replace(
         weights,
         training={**weights.training, "encoder": MULTILINGUAL_ENCODER} if languages else weights.training,
+        decoding=MULTILINGUAL_DECODING if languages else weights.decoding,
         languages=languages,
         lexicons={name: language_lexicon(name) for name in ("en", *languages)},
     )

@@ -130,6 +130,17 @@ def test_one_clause_has_no_relation(nlp, text):
     assert described(nlp(text)) == []
 
 
+@pytest.mark.parametrize("opening", ["However,", "Therefore,", "That is why"])
+def test_what_opens_a_text_looks_back_to_nothing(nlp, opening):
+    found = described(nlp(f"{opening} the ferry stayed in port because the wind rose."))
+    assert [row[2] for row in found if row[2]] == ["because"]
+
+
+def test_classify_weighs_the_senses_of_arguments_without_a_connective(nlp):
+    [purpose] = nlp.pipeline[-1][1].classify([("She went to the library", "to borrow a book")])
+    assert next(iter(purpose)) == "Contingency.Purpose.Arg2-as-goal"
+
+
 @pytest.mark.parametrize("recase", [str.upper, str.lower])
 def test_connectives_are_found_in_any_case(nlp, recase):
     assert {"because", "however", "if"} <= {row[2].lower() for row in described(nlp(recase(STORY)))}
