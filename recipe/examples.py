@@ -12,7 +12,7 @@ from random import Random
 from spacy_discourse import Document, Record
 from spacy_discourse.errors import file_error
 from spacy_discourse.lang import lexicon
-from spacy_discourse.records import part_text
+from spacy_discourse.records import Offsets, part_text
 
 DATA = Path(__file__).parent / "data"
 _PIECE = re.compile(r"\[([12cn]) ([^][]*)\]|([^][]+)")
@@ -69,7 +69,7 @@ def packed(examples: Sequence[Document], characters: int, seed: int = 0) -> list
             texts.append(Document(f"examples_{len(texts)}", "", [], {"genre": "example", "undecided": []}))
         whole = texts[-1]
         whole.text += "\n\n" if whole.text else ""
-        whole.relations += [_shifted(record, len(whole.text)) for record in example.relations]
+        whole.relations += [moved(record, 0, len(whole.text)) for record in example.relations]
         whole.meta["undecided"] += [
             [len(whole.text) + edge for edge in span] for span in example.meta["undecided"]
         ]
@@ -77,5 +77,10 @@ def packed(examples: Sequence[Document], characters: int, seed: int = 0) -> list
     return texts
 
 
-def _shifted(record: Record, by: int) -> Record:
-    return record.mapped(lambda offsets: tuple((start + by, end + by) for start, end in offsets))
+def moved(record: Record, first: int, by: int) -> Record:
+    """With the pieces from character `first` on moved."""
+
+    def move(offsets: Offsets) -> Offsets:
+        return tuple((start + by * (start >= first), end + by * (end > first)) for start, end in offsets)
+
+    return record.mapped(move)

@@ -12,6 +12,7 @@ from pathlib import Path
 from spacy_discourse import Document, Record, read_corpus
 from spacy_discourse.lang import lexicon
 from spacy_discourse.records import Offsets, merged, part_text
+from spacy_discourse.senses import at_level
 
 NON_COMMERCIAL = ["essay", "fiction", "letter", "podcast", "whow"]
 LEXICON = lexicon.load("en")
@@ -38,8 +39,8 @@ def training_documents(gum: Path, split: str = "train", counts: Counter[str] | N
 
 
 def _repaired(document: Document, record: Record, places: list[Place], counts: Counter[str]) -> Record:
-    senses = tuple(sense.replace("-as-except", "-as-excpt") for sense in record.senses)
-    record = replace(record, senses=tuple(re.sub(r"\+[^.]*", "", sense) for sense in senses))
+    senses = tuple(at_level(sense, 3).replace("-as-except", "-as-excpt") for sense in record.senses)
+    record = replace(record, senses=senses)
     if len(record.connective) == 1:
         [(start, end)] = record.connective
         around = next((place for place in places if place[0] <= start and end <= place[1]), None)
@@ -97,7 +98,7 @@ def _as_implicit(record: Record) -> Record:
 
 def _joined(pieces: list[tuple[int, int]]) -> Offsets:
     """Pieces with only a space between them become one."""
-    return tuple((start, end - 1) for start, end in merged((start, end + 1) for start, end in sorted(pieces)))
+    return tuple((start, end - 1) for start, end in merged((start, end + 1) for start, end in pieces))
 
 
 def _widened(text: str, record: Record, place: Place) -> Record:

@@ -9,7 +9,9 @@ from random import Random
 
 from spacy_discourse import Document, Record
 from spacy_discourse.lang import lexicon
-from spacy_discourse.records import Offsets, part_text
+from spacy_discourse.records import part_text
+
+from .examples import moved
 
 LEXICON = lexicon.load("en")
 _LONGEST_HOST = 400
@@ -64,7 +66,7 @@ def _hosts(document: Document) -> Iterator[Document]:
             )
             if end - start <= _LONGEST_HOST:
                 host = Record(record.type, record.senses[:1], record.connective, record.arg1, record.arg2)
-                yield Document(document.id, text[start:end].rstrip(), [_moved(host, 0, -start)])
+                yield Document(document.id, text[start:end].rstrip(), [moved(host, 0, -start)])
 
 
 def _slot(host: Document) -> str | None:
@@ -98,15 +100,6 @@ def _swap(host: Document, phrase: str, id: str, random: Random) -> Document:
     needs_comma = _slot(host) == "adverbial" and host.text[end : end + 1] == " " and random.random() < 0.7
     text = host.text[:start] + words + "," * needs_comma + host.text[end:]
     stop = start + len(words)
-    record = _moved(record, end, len(text) - len(host.text))
+    record = moved(record, end, len(text) - len(host.text))
     record = replace(record, type=LEXICON[phrase].type, connective=((start, stop),))
     return Document(id, text, [record], {"genre": "example", "undecided": [[0, start], [stop, len(text)]]})
-
-
-def _moved(record: Record, first: int, by: int) -> Record:
-    """With the pieces from character `first` on moved."""
-
-    def move(offsets: Offsets) -> Offsets:
-        return tuple((start + by * (start >= first), end + by * (end > first)) for start, end in offsets)
-
-    return record.mapped(move)

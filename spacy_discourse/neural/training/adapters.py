@@ -9,6 +9,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from .layers import replace_layers
+
 RANK = 32
 GAIN = 2.0
 _LEVELS = 127
@@ -62,14 +64,8 @@ class AdaptedLinear(nn.Module):
 
 
 def add_adapters(encoder: nn.Module) -> None:
-    for module in list(encoder.modules()):
-        for name, child in module.named_children():
-            if isinstance(child, nn.Linear):
-                setattr(module, name, AdaptedLinear(child))
+    replace_layers(encoder, nn.Linear, AdaptedLinear)
 
 
 def merge_adapters(encoder: nn.Module) -> None:
-    for module in list(encoder.modules()):
-        for name, child in module.named_children():
-            if isinstance(child, AdaptedLinear):
-                setattr(module, name, child.merged())
+    replace_layers(encoder, AdaptedLinear, AdaptedLinear.merged)

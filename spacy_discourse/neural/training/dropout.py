@@ -5,6 +5,8 @@ from functools import cache
 import torch
 from torch import Tensor, nn
 
+from .layers import replace_layers
+
 _POOL = 1 << 21
 
 
@@ -25,7 +27,5 @@ class PooledDropout(nn.Dropout):
 
 
 def pool_dropout(network: nn.Module) -> None:
-    for module in list(network.modules()):
-        for name, child in module.named_children():
-            if type(child) is nn.Dropout:
-                setattr(module, name, PooledDropout(child.p))
+    # An encoder's own subclass may do more than drop.
+    replace_layers(network, nn.Dropout, lambda old: PooledDropout(old.p) if type(old) is nn.Dropout else old)
