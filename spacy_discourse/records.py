@@ -10,7 +10,6 @@ from .errors import DiscourseError
 RECORD_VERSION = 1
 PARTS = ("connective", "arg1", "arg2")
 PREDICTED_TYPES = ("Explicit", "Implicit", "AltLex", "EntRel", "Hypophora")
-LIKELIEST_SENSES = 5
 GAP = " … "
 
 Offsets = tuple[tuple[int, int], ...]
@@ -104,12 +103,6 @@ def as_probabilities(chances: Mapping[str, float] | None) -> Probabilities | Non
     return tuple(
         sorted(((sense, float(chance)) for sense, chance in chances.items()), key=lambda pair: -pair[1])
     )
-
-
-def likeliest(chances: Iterable[tuple[str, float]]) -> Probabilities:
-    """What a parser keeps of its chances for all senses. Rounding down keeps their sum within 1."""
-    best = sorted(chances, key=lambda pair: -pair[1])[:LIKELIEST_SENSES]
-    return tuple((sense, int(chance * 10_000) / 10_000) for sense, chance in best if chance >= 0.001)
 
 
 def merged(pairs: Iterable[tuple[int, int]]) -> Offsets:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..linear.arrays import Array
 from ..linear.calibration import IDENTITY, apply_curve, fit_curve
 from .arguments.refining import sentences_of
 from .draft import Draft
@@ -13,12 +14,16 @@ from .syntax.view import View
 
 
 def calibrate(model: Model, view: View, drafts: list[Draft]) -> None:
-    if drafts:
-        curves = model.tables.get("calibration", {})
-        slope, intercept = np.array([curves.get(group, IDENTITY) for group in _groups(view, drafts)]).T
-        scores = apply_curve(np.array([draft.score for draft in drafts]), slope, intercept)
-        for draft, score in zip(drafts, scores.round(4).tolist(), strict=True):
-            draft.score = score
+    for draft, score in zip(drafts, calibrated(model, view, drafts).round(4).tolist(), strict=True):
+        draft.score = score
+
+
+def calibrated(model: Model, view: View, drafts: list[Draft]) -> Array:
+    if not drafts:
+        return np.zeros(0)
+    curves = model.tables.get("calibration", {})
+    slope, intercept = np.array([curves.get(group, IDENTITY) for group in _groups(view, drafts)]).T
+    return apply_curve(np.array([draft.score for draft in drafts]), slope, intercept)
 
 
 def learn_curves(

@@ -15,6 +15,7 @@ from .syntax.words import Words
 LONGEST_PHRASE = 32
 # How far the second half of a pair like "if … then" may be from the first.
 _PAIR_REACH = 60
+_QUICK_SLOTS = 1 << 16
 _MULTIPLIERS = np.array([pow(0x9E3779B1, n, 2**32) for n in range(LONGEST_PHRASE)], dtype=np.uint32)
 _PAIR_MULTIPLIER = 0x85EBCA6B
 # The kind of phrase that always opens a clause: a subordinator that is never anything else.
@@ -45,6 +46,8 @@ class Dictionary:
         pieces = [[piece.split(" ") for piece in entry.split(GAP)] for entry in entries]
         prefixes = [[_prefix_keys(piece) for piece in phrase] for phrase in pieces]
         self._prefixes = _sorted(key for phrase in prefixes for piece in phrase for key in piece)
+        # A quick test that most words fail.
+        self._may_start = np.bincount(self._prefixes % _QUICK_SLOTS, minlength=_QUICK_SLOTS) > 0
         self._singles = _sorted(phrase[0][-1] for phrase in prefixes if len(phrase) == 1)
         self._pairs = [(phrase[0][-1], phrase[1][-1]) for phrase in prefixes if len(phrase) == 2]
         known = sorted(zip(map(entry_key, entries), map(Traits.read, entries.values()), strict=True))
@@ -72,7 +75,13 @@ class Dictionary:
 
     def match(self, words: Words) -> Array:
         """Every occurrence, as `as_spans` lays them out, in text order."""
-        start, key, found = np.arange(words.size), words.word, []
+        if self not in words.matches:
+            words.matches[self] = self._match(words)
+        return words.matches[self]
+
+    def _match(self, words: Words) -> Array:
+        start = np.flatnonzero(self._may_start.take(words.word % _QUICK_SLOTS))
+        key, found = words.word.take(start), []
         for length in range(1, LONGEST_PHRASE + 1):
             alive = find(self._prefixes, key) >= 0
             start, key = start[alive], key[alive]

@@ -1,6 +1,6 @@
 """A relation while the stages work on it, in positions of a view instead of characters."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -30,6 +30,11 @@ class Draft:
     def anchor(self) -> int:
         """Where the connective starts, or Arg2 if there is none."""
         return (self.connective or self.arg2 or self.arg1)[0][0]
+
+    @property
+    def targets(self) -> Collection[str]:
+        """What a classifier learns from it: its senses, or the chances that a teacher gave to several."""
+        return {sense: chance for sense, chance in self.probabilities or () if chance} or self.senses
 
     def weigh(self, probability: float) -> None:
         self.score = probability if self.score is None else self.score * probability

@@ -53,7 +53,7 @@ class Hasher:
 
     def keys(self, atoms: Atoms) -> Array:
         """(features, n) 32-bit keys."""
-        table = np.array([atoms[name] for name in self._names], dtype=np.int64).astype(np.uint32)
+        table = np.stack([atoms[name] for name in self._names], dtype=np.uint32, casting="unsafe")
         keys = np.repeat(self._salts, table.shape[1], axis=1)
         for rows, multipliers in self._terms:
             term = table.take(rows, axis=0)

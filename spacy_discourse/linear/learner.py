@@ -1,8 +1,8 @@
 """Training for the three kinds of decision: a label, one of several candidates, a label sequence."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from math import ceil
+from math import ceil, log
 
 import numpy as np
 
@@ -41,19 +41,23 @@ class Learner:
     hold: float = 0.0  # From 0 to 1: how near the prior the weights stay.
 
     def classifier(
-        self, templates: tuple[str, ...], atoms: Atoms, gold: Sequence[Sequence[str]]
+        self, templates: tuple[str, ...], atoms: Atoms, gold: Sequence[Collection[str]]
     ) -> LinearWeights:
-        """Learn a label for each instance. Any of an instance's gold labels counts as right."""
+        """Learn a label for each instance. Any of an instance's gold labels counts as right.
+
+        Where they come as a mapping, like a teacher's chances, each is right by its share.
+        """
         known = self.prior.labels if self.prior else ()
         labels = (*known, *sorted({label for right in gold for label in right}.difference(known)))
         column = {label: index for index, label in enumerate(labels)}
-        is_right = np.zeros((len(gold), len(labels)), dtype=bool)
+        log_shares = np.full((len(gold), len(labels)), -np.inf, dtype=np.float32)
+        is_shared = np.array([isinstance(right, Mapping) for right in gold])[:, None]
         for row, right in enumerate(gold):
             for label in right:
-                is_right[row, column[label]] = True
+                log_shares[row, column[label]] = log(right[label]) if isinstance(right, Mapping) else 0
 
         def gradient(scores: Array, rows: Array, _: Array) -> Array:
-            allowed = np.where(is_right[rows], scores, -np.inf)
+            allowed = log_shares[rows] + scores * ~is_shared[rows]
             if self.perceptron:
                 one_hot = np.eye(len(labels), dtype=np.float32)
                 return one_hot[scores.argmax(axis=1)] - one_hot[allowed.argmax(axis=1)]

@@ -1,6 +1,6 @@
 """A trained linear model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +11,8 @@ from .hashing import Atoms, Hasher
 _LEVELS = 127
 # Instances scored at a time, so that their keys and weights stay in the processor's cache.
 _BLOCK = 4096
+# With up to this many labels, a table of all slots is small enough.
+_FEW_LABELS = 4
 # Slots are indexed in groups, so that a slot's place within its group takes one byte.
 _GROUP_BITS = 7
 
@@ -46,8 +48,11 @@ class LinearWeights:
         """Round real weights, and leave out the rows whose weights are all under `prune`."""
         scale = float(np.abs(values).max(initial=0.0)) / _LEVELS or 1.0
         levels = np.rint(values / scale).astype(np.int8)
-        kept = np.abs(levels).max(axis=1) * scale > prune
-        return cls(templates, labels, bits, slots[kept].astype(np.uint32), levels[kept], scale, transitions)
+        return cls(templates, labels, bits, slots.astype(np.uint32), levels, scale, transitions).pruned(prune)
+
+    def pruned(self, least: float) -> "LinearWeights":
+        kept = np.abs(self.values).max(axis=1) * self.scale > least
+        return replace(self, slots=self.slots[kept], values=self.values[kept])
 
     def scores(self, atoms: Atoms) -> Array:
         """(n, labels) scores."""
@@ -61,17 +66,32 @@ class LinearWeights:
         return np.concatenate([self._block_scores(block) for block in blocks])
 
     def _block_scores(self, atoms: Atoms) -> Array:
-        hasher, starts, offsets, values = self._tables
-        keys = hasher.keys(atoms)
+        keys = self._hasher.keys(atoms)
         keys >>= np.uint32(32 - self.bits)
-        rows = starts.take(keys >> np.uint32(_GROUP_BITS), mode="wrap")
-        rows += offsets.take(keys, mode="wrap")
-        found = values.take(rows, axis=0, mode="wrap")
+        if len(self.labels) <= _FEW_LABELS:
+            found = self._every_slot.take(keys, axis=0, mode="wrap")
+        else:
+            starts, offsets, values = self._used_slots
+            rows = starts.take(keys >> np.uint32(_GROUP_BITS), mode="wrap")
+            rows += offsets.take(keys, mode="wrap")
+            found = values.take(rows, axis=0, mode="wrap")
         total = found.sum(axis=0, dtype=np.int16 if len(keys) * _LEVELS < 2**15 else np.int32)
-        return total * np.float32(self.scale)
+        return total[:, : len(self.labels)] * np.float32(self.scale)
 
     @cached_property
-    def _tables(self) -> tuple[Hasher, Array, Array, Array]:
+    def _hasher(self) -> Hasher:
+        return Hasher(self.templates)
+
+    @cached_property
+    def _every_slot(self) -> Array:
+        """One look-up instead of three. numpy copies rows of four bytes faster than rows of three."""
+        width = len(self.labels)
+        values = np.zeros((1 << self.bits, width + (width == 3)), dtype=np.int8)
+        values[self.slots, :width] = self.values
+        return values
+
+    @cached_property
+    def _used_slots(self) -> tuple[Array, Array, Array]:
         """A slot's row is its group's start plus its offset. Offset 0 is a row of zeros, for unused slots."""
         groups, group = np.arange(1 << (self.bits - _GROUP_BITS)), self.slots >> _GROUP_BITS
         starts, rows = group.searchsorted(groups) + groups, np.arange(len(self.slots)) + group + 1
@@ -79,4 +99,4 @@ class LinearWeights:
         offsets[self.slots] = rows - starts[group]
         values = np.zeros((len(self.slots) + len(groups), len(self.labels)), dtype=np.int8)
         values[rows] = self.values
-        return Hasher(self.templates), starts, offsets, values
+        return starts, offsets, values

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..best_senses import likeliest
 from ..lang.lexicon import Entry
 from ..linear.arrays import sigmoid
-from ..records import Offsets, Record, in_text_order, likeliest
+from ..records import Offsets, Record, in_text_order
 from ..text import clean
 from . import role_crf, sentences
 from .calibration import Evidence
@@ -149,7 +150,7 @@ class NeuralParser:
         chances = choice.label_chances(related.labels[row], connective_key(text, parts[0]), anchor.entry)
         label, label_chance = choice.best(chances, anchor.entry)
         inserted = choice.inserted(None if related.inserted is None else related.inserted[row], label)
-        probabilities = likeliest(choice.sense_chances(chances, anchor.entry).items())
+        probabilities = likeliest(choice.sense_chances(chances, anchor.entry))
         return Record(label.type, (label.sense,), *parts, None, inserted, probabilities), label_chance
 
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ..best_senses import best_senses
 from ..lang.lexicon import Entry
-from ..senses import at_level
 from .labels import Label
 from .weights import Weights
 
@@ -14,8 +14,7 @@ class SenseChoice:
     def __init__(self, weights: Weights, language: str) -> None:
         self._weights, self._language = weights, language
         self._senses = np.array([label.sense for label in weights.labels])
-        coarse = np.array([at_level(label.sense, 2) for label in weights.labels])
-        self._same_kind = coarse[:, None] == coarse
+        self._names = tuple(label.sense for label in weights.labels)
         self.senses: list[str] = sorted(set(self._senses.tolist()))
         self._of_sense = (np.array(self.senses)[:, None] == self._senses).astype(np.float64)
         self._marked = np.array([label.has_connective for label in weights.labels])
@@ -39,10 +38,9 @@ class SenseChoice:
         """The likeliest label within the likeliest second-level sense, and that sense's probability."""
         if entry and len(entry.senses) == 1:
             return Label(entry.type, entry.senses[0], True), 1.0
-        pooled = self._same_kind @ chances
-        best = (chances * self._same_kind[pooled.argmax()]).argmax()
+        [best], [chance] = best_senses(self._names, chances[None])
         label = self._weights.labels[best]
-        return label._replace(type=entry.type) if entry else label, pooled[best]
+        return label._replace(type=entry.type) if entry else label, chance
 
     def inserted(self, logits: np.ndarray | None, label: Label) -> str | None:
         """The likeliest word among those that spelt out this sense in training."""

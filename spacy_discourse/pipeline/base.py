@@ -2,12 +2,12 @@
 
 import re
 import warnings
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.training import Example
@@ -15,7 +15,7 @@ from spacy.util import minibatch
 from spacy.vocab import Vocab
 
 from ..errors import DiscourseError
-from ..records import Record, likeliest
+from ..records import Record
 from ..relation import register_extensions, set_records, set_spans
 
 if TYPE_CHECKING:
@@ -199,17 +199,14 @@ def warn_if_other_language(name: str, pipeline_language: str, weights_language: 
 
 
 def _with_best_sense(record: Record, chances: Mapping[str, float]) -> Record:
-    """The likeliest sense within the likeliest at level 2."""
-    from ..senses import SENSELESS_TYPES, at_level
+    from ..best_senses import best_senses, likeliest
+    from ..senses import SENSELESS_TYPES
 
-    pooled: Counter[str] = Counter()
-    for sense, chance in chances.items():
-        pooled.update({at_level(sense, 2): chance})
-    best = max(chances, key=lambda sense: (pooled[at_level(sense, 2)], chances[sense]), default=None)
-    if best is None:
+    if not (senses := tuple(chances)):
         return replace(record, senses=(), score=None)
+    best = senses[best_senses(senses, np.array([list(chances.values())]))[0][0]]
     type = record.type if record.connective else best if best in SENSELESS_TYPES else "Implicit"
-    return replace(record, type=type, senses=(best,), score=None, probabilities=likeliest(chances.items()))
+    return replace(record, type=type, senses=(best,), score=None, probabilities=likeliest(chances))
 
 
 def _batches(docs: Iterable[Doc], most_docs: int) -> Iterator[list[Doc]]:

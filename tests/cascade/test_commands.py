@@ -1,6 +1,7 @@
 """`train`, `evaluate` and `experiment`."""
 
 import json
+from dataclasses import replace
 
 import pytest
 import spacy
@@ -121,6 +122,15 @@ def test_onward_learns_a_new_connective_and_keeps_the_old(tmp_path):
         ("Contingency.Cause.Reason", "seeing as"),
         ("Contingency.Condition.Arg2-as-cond", "If"),
     ]
+
+
+def test_a_corrected_sense_outranks_the_probabilities_that_came_with_it(tmp_path):
+    gold = document("[1 We left] [c since] [2 it rained].", "Contingency.Cause.Reason")
+    gold.relations = [replace(gold.relations[0], probabilities=(("Temporal.Asynchronous.Succession", 0.9),))]
+    write_corpus([gold], tmp_path / "gold.jsonl", "jsonl")
+    assert run("train", tmp_path / "gold.jsonl", "-o", tmp_path / "model", *BLANK) == 0
+    nlp = with_parser(spacy.blank("en"), model=str(tmp_path / "model"))
+    assert [row[1] for row in described(nlp(gold.text))] == ["Contingency.Cause.Reason"]
 
 
 def test_a_teacher_adds_what_the_corpus_lacks(tmp_path, capsys):

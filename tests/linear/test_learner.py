@@ -57,6 +57,15 @@ def test_maxent_probabilities_follow_the_counts():
     assert softmax(weights.scores(atoms))[0] == pytest.approx([0.75, 0.25], abs=0.03)
 
 
+def test_shares_of_labels_are_learned_as_they_are_given():
+    atoms = {"a": np.repeat([1, 2], 200)}
+    gold = [{"x": 0.6, "y": 0.2}] * 200 + [["x", "z"], ["z"]] * 100
+    weights = Learner(l2=0.0, epochs=30).classifier(("a",), atoms, gold)
+    shared, either = softmax(weights.scores(atoms))[[0, -1]]
+    assert shared == pytest.approx([0.75, 0.25, 0], abs=0.04)
+    assert either[2] > 0.9
+
+
 def test_a_bag_ignores_order_and_absent_members():
     rain, sun = hash_text("rain"), hash_text("sun")
     atoms = {"a": np.zeros(2, dtype=int), "words": np.array([[rain, sun], [0, 0]])}

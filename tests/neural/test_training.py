@@ -183,6 +183,17 @@ def test_a_student_learns_from_a_teacher_what_its_corpus_lacks(bert, learned, tm
         teacher_labelled(argparse.Namespace(teacher=str(learned), unlabelled=None))
 
 
+def test_a_corrected_sense_outranks_the_probabilities_that_came_with_it(bert):
+    [record] = CORPUS[0].relations
+    stale = replace(record, probabilities=(("Contingency.Condition", 0.9),))
+    trainer = Trainer([replace(CORPUS[0], relations=[stale]), *CORPUS[1:]], NeuralSettings(bert, 1, 3e-3, 0))
+    [gold] = trainer.documents[0].relations
+    assert ([trainer.inventory.labels[label].sense for label in gold.labels], gold.shares) == (
+        [record.sense],
+        {},
+    )
+
+
 def test_an_adapted_layer_agrees_with_its_merged_form_in_both_passes():
     torch.manual_seed(0)
     layer = AdaptedLinear(torch.nn.Linear(64, 48))

@@ -61,7 +61,7 @@ def train(data: TrainingSet, gold: list[Draft]) -> None:
         prints.of_ranges(c, a, cut) + prints.of_ranges(b, d, cut) == arg1
     )
     atoms = candidate_atoms(data.model, view, spans, candidates)
-    reachable = data.fit_ranker("unit_pairs", FEATURES, atoms, owner, is_right, l2=3.0, batch_size=8)
+    reachable = data.fit_ranker("unit_pairs", FEATURES, atoms, owner, is_right, l2=5.0, batch_size=8)
     data.skip("argument pairs that are not ranges of the units found", len(gold) - reachable)
 
 

@@ -9,36 +9,36 @@ from ...linear.hashing import Atoms, combine, templates
 from ..model import Model, select
 from ..syntax.view import View
 from .atoms import COUNT, LENGTH, connective_atoms
+from .joints import Joints
 
 FEATURES = templates("""
     # The order of the arguments
-    order cue, order family, order cue words_before, order cue prev, order cue unit_label
-    order family prev_tag, order cue next_tag, order family head1_label head2_label, order cue head1_label
-    order cue link, order link head2_label, order cue head1_tag head2_tag, order family head1_tag head2_tag
-    order same_tag cue, order loose1 loose2, order cue loose1, order cue loose2, order cue size1
-    order cue size2, order family size1 size2, order family length1, order family length2
-    order cue finite1 finite2, order cue subject1 subject2, order head1_word, order head1_kind family
-    order head2_kind family, order balanced1 balanced2, order cue other_half_side
-    is_pair other_half_side, is_pair other_half_side order
-    order head1_label head1_parent, order head2_label head2_parent, order cue same_depth, order cue governor
-    order family words_before, order family prev, order family finite1 finite2, order family subject1 subject2
-    order family whole, order cue whole, order family link, order family loose1 loose2
+    order cue, order family, order family prev_tag, order cue head1_label, order link head2_label
+    order cue head1_tag head2_tag, order family head1_tag head2_tag, order same_tag cue, order loose1 loose2
+    order family size1 size2, order family length1, order cue finite1 finite2, order head1_kind family
+    order balanced1 balanced2, order cue other_half_side, is_pair other_half_side
+    is_pair other_half_side order, order head1_label head1_parent, order head2_label head2_parent
+    order cue same_depth, order cue governor, order family words_before, order family prev
+    order family finite1 finite2, order family subject1 subject2, order family whole, order cue whole
+    order family link
     # Where Arg2 starts
-    lead family, lead family prev_tag, lead family a_strength place_in_unit
-    lead cue, lead place_in_unit a_strength, lead a_first, lead a_strength cue order
-    lead a_label unit_label, lead a_gap family order
+    lead family, lead family prev_tag, lead family a_strength place_in_unit, lead place_in_unit a_strength
+    lead a_first, lead a_label unit_label, lead a_gap family order
     # Where Arg2 ends
-    b_strength order, b_strength cue order, b_gap order family, b_first order, b_gap b_first order
-    b_first cue, b_label b_parent order, b_label b_tag family order, b_prev_kind b_tag order
-    b_gap b_label b_parent, b_prev_first b_first order, b_gap b_subject order family
-    b_strength finite2 order, b_first b_parent
+    b_strength order, b_gap order family, b_first order, b_gap b_first order, b_first cue
+    b_label b_parent order, b_prev_kind b_tag order, b_gap b_label b_parent, b_prev_first b_first order
+    b_strength finite2 order
     # Where Arg1 starts
-    c_strength order, c_strength cue, c_gap order family, c_first order, c_gap c_first, c_first cue
-    c_prev_first order, c_prev_label c_prev_parent, c_prev_kind c_prev_tag, c_prev_label c_label family
-    c_gap c_label c_tag, c_first c_prev_first, c_prev_word, c_tag head2_tag cue, c_subject subject2 cue
-    c_gap c_strength size1, c_first first2
+    c_strength order, c_first order, c_prev_first order, c_prev_label c_prev_parent, c_prev_kind c_prev_tag
+    c_prev_label c_label family, c_gap c_label c_tag, c_tag head2_tag cue, c_gap c_strength size1
+    c_first first2
     # Where Arg1 ends, if it follows Arg2
-    d_strength order, d_gap d_first, d_first order, d_label d_parent, d_gap d_label
+    d_strength order, d_gap d_first, d_label d_parent
+    # The joints between the arguments, at their outer edges and inside them
+    order joint firmest1, order joint firmest2, order family joint start_joint firmest1
+    order family joint end_joint firmest2, order cue joint end_joint, order cue firmer1, order cue firmer2
+    order cue sure_joints1, order cue sure_joints2, order family clauses1 clauses2, order joint clauses1
+    order joint clauses2
 """)
 
 
@@ -106,8 +106,12 @@ def _anchor_atoms(model: Model, view: View, anchors: Array) -> Atoms:
 def _argument_atoms(view: View, candidates: Candidates) -> dict[str, Array]:
     words, tree, (c, a, b, d) = view.words, view.tree, candidates.cuts
     count, brackets = words.words_before.take(candidates.edges), view.open_brackets.take(candidates.edges)
+    joints, middle = Joints(view), np.where(b < d, b, a)
     atoms = {
         "order": (c < a) + 2 * (b < d),
+        "joint": joints.kind.take(middle),
+        "start_joint": joints.kind.take(c),
+        "end_joint": joints.kind.take(d),
         "size1": COUNT(a - c + d - b),
         "size2": COUNT(b - a),
         "length1": LENGTH(count[1] - count[0] + count[3] - count[2]),
@@ -122,7 +126,7 @@ def _argument_atoms(view: View, candidates: Candidates) -> dict[str, Array]:
             view.units.edges.take(first),
             view.units.edges.take(end),
         )
-        atoms |= {
+        atoms |= joints.inside(first, end, middle, number) | {
             f"head{number}": head,
             f"head{number}_word": words.word.take(head),
             f"head{number}_kind": words.kind.take(head),

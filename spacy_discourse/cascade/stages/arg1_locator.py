@@ -30,18 +30,16 @@ PAPER_FEATURES = templates("""
     is_own first1, is_own last1, is_own tense1 own_tense, is_own overlap
 """)
 MORE_FEATURES = templates("""
-    is_own conn units_before, is_own conn units_after words_before, is_own conn unit_label
-    is_own conn unit_first, is_own family units_before units_after, is_own family unit_label unit_tag
-    is_own conn shape, is_own family words_before last_verb_tag, is_own family place_in_unit units_before
-    is_own unit_first units_before, is_own conn label parent_label, is_own family verb_before
-    is_own conn verb_before place_in_unit, distance paragraphs_back
+    is_own conn unit_label, is_own family units_before units_after, is_own family unit_label unit_tag
+    is_own family words_before last_verb_tag, is_own family place_in_unit units_before
+    is_own unit_first units_before, is_own family verb_before, distance paragraphs_back
     paragraphs_back first_in_paragraph opens_paragraph, distance opens_paragraph words_before
-    is_own usual_sense paragraphs_back first_in_paragraph, distance length1, is_own overlap length1
-    distance stop1, is_own usual_sense overlap, is_own most_overlap, is_own same_subject, is_own same_head
-    is_own first1 second1, is_own conn same_first, is_own head_tag1, is_own subject_kind1 own_subject_kind
-    is_own head_kind1, distance first_after, is_own usual_sense first1, is_own usual_sense negation1
-    is_own family words_before, is_own family prev words_before, is_own family verb_before place_in_unit
-    is_own family words_before comma_after, distance family signal, is_own family verb_before units_after
+    distance length1, is_own overlap length1, distance stop1, is_own usual_sense overlap, is_own most_overlap
+    is_own same_subject, is_own same_head, is_own head_tag1, is_own subject_kind1 own_subject_kind
+    is_own head_kind1, distance first_after, is_own family words_before, is_own family prev words_before
+    is_own family verb_before place_in_unit, is_own family words_before comma_after, distance family signal
+    is_own family verb_before units_after
+    is_own family words_after prev, is_own family words_after
 """)
 
 
@@ -70,7 +68,7 @@ def train(data: TrainingSet) -> None:
     reachable = np.isin(np.arange(len(gold)), owner[is_right])
     data.skip("relations whose Arg1 is too far back", (~reachable).sum())
     if variant == "ranker":
-        data.fit_ranker("locator", features, atoms, owner, is_right)
+        data.fit_ranker("locator", features, atoms, owner, is_right, l2=3.0)
     elif variant == "same-or-previous":
         own = first_rows(sizes)
         labels = [["same" if same else "previous"] for same in is_right[own]]

@@ -9,7 +9,7 @@ from ...lang.lexicon import LOOKING_BACK
 from ...linear.arrays import Array
 from ...linear.hashing import Atoms, hash_text, templates
 from ..draft import Draft
-from ..features.atoms import COUNT, bag, connective_atoms
+from ..features.atoms import COUNT, LENGTH, bag, connective_atoms
 from ..model import NONE, Model, TrainingSet
 from ..own_connectives import OWN
 from ..syntax.view import View
@@ -34,13 +34,15 @@ MORE_FEATURES = templates("""
     family unit_tag place_in_unit, family next_verb_tag last_verb_tag, family unit_length unit_verb
     conn chattiness words_before, conn stop words_before, conn previous_length words_before opens_paragraph
     family chattiness, stop, conn sentence_first, conn prev_kind, conn next_kind words_before, conn last_verb
-    repeated, conn unit_verb
+    repeated, conn unit_verb, conn echoes
     # What the lexicon says, so that a rare phrase is judged as its kin are
     sort, sort is_phrase, sort next_tag, sort prev_mark next_mark, sort prev_mark next_mark is_phrase
     sort next_tag next2_tag, sort in_longer, sort strength, sort next_ending, sort words_before next_mark
     sort verb_before verb_after prev_mark, sort next_verb_tag next_verb_distance subject_ahead
     sort verb_in_run subject_ahead next_tag, sort opens opens_tag, conn prev_mark next_mark, conn next_ending
     conn verb_in_run subject_ahead, conn verb_before verb_after, sort label next_label, conn next_label
+    # The second half of a pair
+    conn second_prev, second_prev_tag second_strength, conn second_distance second_strength
 """)
 # AltLex is so rare that its probability seldom passes a half.
 _KEEP_FROM = {"Explicit": 0.4}
@@ -96,7 +98,7 @@ def train(data: TrainingSet) -> None:
     if found:
         features = TABLE_2 + (MORE_FEATURES if model.settings.features == "full" else ())
         model.weights["connective"] = data.learner(
-            "connective", l2=0.2, epochs=4, batch_size=32, rate=0.13
+            "connective", l2=0.5, epochs=4, batch_size=32, rate=0.13
         ).classifier(
             features, _atoms(model, data.view, candidates), [[types.get(ranges, NONE)] for ranges in found]
         )
@@ -121,6 +123,7 @@ def _atoms(model: Model, view: View, candidates: Array) -> Atoms:
         "prev_kind": words.kind.take(start - 1),
         "next_kind": words.kind.take(end),
         "repeated": (bag(words.word, end, end + 4, 4) == words.word.take(start)).any(axis=0),
+        "echoes": (bag(words.word, start - 3, start, 3) == words.word.take(start)).any(axis=0),
         "unit_verb": view.grammar.verb.any_in(end, unit_end),
         "prev_mark": np.where(atoms["words_before"] == 0, 1, mark.take(start - 1)),
         "next_mark": mark.take(end),
@@ -130,6 +133,10 @@ def _atoms(model: Model, view: View, candidates: Array) -> Atoms:
         "verb_after": verb.any_in(end, following),
         "verb_in_run": view.tree.tag.take(verb.first_in(end, view.grammar.punctuation.next.take(end))),
         "unit_length": COUNT(unit_end - end),
+        "second_prev": words.word.take(second_start - 1),
+        "second_prev_tag": view.tree.tag.take(second_start - 1),
+        "second_strength": view.strength.take(second_start) * (second_end > 0),
+        "second_distance": LENGTH(second_start - end),
         "left_sibling": view.tree.siblings[0].take(node),
         "right_sibling": view.tree.siblings[1].take(node),
         "path_to_root": view.tree.path_to_root(node),

@@ -5,6 +5,7 @@ Reads connectives and arguments. Writes `senses`, and the calibrated `score`.
 
 import numpy as np
 
+from ...best_senses import best_senses, likeliest_senses
 from ...linear.arrays import Array
 from ...linear.hashing import Atoms, templates
 from ..confidence import calibrate
@@ -12,7 +13,6 @@ from ..dictionary import connective_keys, dictionary
 from ..draft import Draft, longest_pieces
 from ..features.atoms import bag, connective_atoms, pairs, span_atoms, topic_words
 from ..model import Model, TrainingSet
-from ..sense_choice import best_senses, likeliest_senses
 from ..syntax.view import View
 from .connective_matcher import as_spans
 
@@ -27,7 +27,8 @@ MORE_FEATURES = templates("""
     usual_sense negation1 negation2, usual_sense same_head, conn last1, head_stem1, head_stem2
     conn subject2, conn head_kind1 head_kind2, conn stop2, words2*, conn_kinds2*, conn_kinds1*
     conn first2 second2, conn rule2, conn first_tags2, conn last2, conn head_word, conn last_tag1
-    conn prev2 prev, stems1*, stems2*
+    conn prev2 prev, stems1*, stems2*, conn last_tag2 head_tag2, conn prev tense2 subject_kind2
+    conn modal2 negation2 prev, conn first_tag1 modal2, conn order head_tag2 negation2
 """)
 
 
@@ -63,10 +64,10 @@ def train(data: TrainingSet) -> None:
         features = PAPER_FEATURES + (MORE_FEATURES if model.settings.features == "full" else ())
         is_perceptron = model.settings.sense_learner == "perceptron"
         learner = data.learner(
-            "explicit_sense", perceptron=is_perceptron, epochs=6, rate=0.2, damping=0.3, l2=3.0
+            "explicit_sense", perceptron=is_perceptron, epochs=6, rate=0.2, damping=0.3, l2=2.0
         )
         model.weights["explicit_sense"] = learner.classifier(
-            features, _atoms(model, data.view, gold), [draft.senses for draft in gold]
+            features, _atoms(model, data.view, gold), [draft.targets for draft in gold]
         )
 
 

@@ -5,17 +5,19 @@ rough arguments. It proposes adjacent sentences that nothing relates yet, and ea
 the rest of its sentence. A relation that is given with arguments but no sense gets a sense.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from itertools import compress
 
 import numpy as np
 
+from ...best_senses import best_senses, likeliest_senses
 from ...linear.arrays import Array
+from ...senses import SENSELESS_TYPES
 from ..arguments.refining import sentences_of
+from ..confidence import calibrated
 from ..draft import Draft, longest_pieces
 from ..features.pair_features import BETWEEN, WITHIN, between_atoms, features, within_atoms
 from ..model import NONE, Model, TrainingSet, select
-from ..sense_choice import best_senses, likeliest_senses
 from ..syntax.view import View
 
 # The chance of some relation from which a pair is accepted. Chosen on GUM's dev split.
@@ -34,6 +36,9 @@ def predict(model: Model, view: View, drafts: list[Draft]) -> list[Draft]:
             accepted = [Draft("", (), (), ((a, b),), ((c, d),)) for a, b, c, d in spans[:, rows].T.tolist()]
             _set_senses(model.weights[name].labels, accepted, chances[rows])
             found += accepted
+    # Training fits the calibration to all that is proposed, so it has none yet.
+    if "calibration" in model.tables and (least := model.threshold("least unmarked score", 0.0)):
+        found = list(compress(found, calibrated(model, view, found) >= least))
     return drafts + found
 
 
@@ -71,11 +76,11 @@ def train(data: TrainingSet, explicit: list[Draft]) -> None:
     """`explicit` are the relations that the earlier stages find in text that they have not seen."""
     model, view = data.model, data.view
     gold = [draft for draft in data.gold if not draft.connective and draft.senses]
-    labels: dict[tuple[str, int], list[str]] = {}
+    labels: dict[tuple[str, int], Collection[str]] = {}
     for draft, (first, second) in zip(gold, sentences_of(view, gold).T.tolist(), strict=True):
         place = (WITHIN if first == second else BETWEEN, int(view.words.next_word[draft.anchor]))
         if second - first <= 1:
-            labels.setdefault(place, []).extend(f"{draft.type}:{sense}" for sense in draft.senses)
+            labels[place] = [*labels[place], *_labels(draft)] if place in labels else _labels(draft)
     covered = 0
     for name, spans in _proposals(model, view, explicit).items():
         spans = spans[:, data.included[view.words.next_word[spans[2]]]]
@@ -85,11 +90,19 @@ def train(data: TrainingSet, explicit: list[Draft]) -> None:
         if is_related.any():
             rows = np.flatnonzero(is_related | (model.settings.none_class or name == WITHIN))
             atoms = select(_ATOMS[name](model, view, spans, explicit), rows)
-            learner = data.learner(name, l2=2.0, prune=0.03)
+            learner = data.learner(name, epochs=4, l2=4.0 if name == BETWEEN else 2.0, prune=0.03)
             model.weights[name] = learner.classifier(
                 features(name, model.settings), atoms, [right[row] for row in rows]
             )
     data.skip("non-explicit relations that are not among the pairs proposed", len(gold) - covered)
+
+
+def _labels(draft: Draft) -> Collection[str]:
+    """Its `targets` as "type:sense"."""
+    if not isinstance(shares := draft.targets, Mapping):
+        return [f"{draft.type}:{sense}" for sense in shares]
+    type = "Implicit" if draft.type in SENSELESS_TYPES else draft.type
+    return {f"{sense if sense in SENSELESS_TYPES else type}:{sense}": shares[sense] for sense in shares}
 
 
 def _chances(model: Model, name: str, view: View, spans: Array, related: list[Draft]) -> Array:

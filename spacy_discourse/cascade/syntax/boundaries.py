@@ -21,17 +21,17 @@ LONGEST_SENTENCE = 250
 FEATURES = templates("""
     # The words around the gap
     gap, word, gap word, gap tag, last_word gap, word word+1, last_word word, gap shape last_shape glued
-    last_word tag, last_tag word, word tag+1, word tag+1 tag+2, last_tag gap tag, last_tag tag tag+1
-    gap tag tag+1 tag+2, last_tag-1 last_tag tag, gap given shape, given word, given gap last_tag
-    gap last_kind kind, last_word gap shape, gap word shape, last_word-1 last_word, gap label last_label
-    word label label+1
+    last_word tag, word tag+1 tag+2, last_tag gap tag, last_tag tag tag+1, gap tag tag+1 tag+2
+    last_tag-1 last_tag tag, gap given shape, given word, given gap last_tag, gap last_kind kind
+    gap word shape, last_word-1 last_word, gap label last_label
     # The nearest verbs and punctuation
     word next_verb_tag next_verb_distance, gap tag next_verb_tag next_verb_distance subject_ahead
-    word last_verb_tag next_verb_tag subject_ahead, last_verb tag, gap last_verb last_verb_distance
-    gap tag verb_behind verb_ahead, word verb_behind verb_ahead, gap opener verb_behind run_behind
-    word next_verb_label subject_ahead, gap tag next_verb_label last_verb_label
-    gap run_ahead run_behind given, last_tag tag next_verb_label next_verb_distance, word next_verb
-    # The phrases that begin and end at the gap
+    word last_verb_tag next_verb_tag subject_ahead, gap last_verb last_verb_distance
+    gap tag verb_behind verb_ahead, word verb_behind verb_ahead, word next_verb_label subject_ahead
+    gap tag next_verb_label last_verb_label, gap run_ahead run_behind given
+""")
+# The phrases that begin and end at the gap. Without a parse there are none.
+TREE_FEATURES = templates("""
     opens opens_tag, opens opens_tag word, opens opens_tag gap opens_size
     opens opens_tag parent_tag parent_side, opens parent_word, opens closes gap
     closes closes_tag closes_size gap, closes closes_tag closes_side closes_first, word opens+1 opens_tag+1

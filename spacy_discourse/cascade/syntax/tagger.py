@@ -13,14 +13,12 @@ from .words import Words
 
 TAG_FEATURES = templates("""
     word, suffix, ending shape, shape shape-1 paragraph_start, kind-1 kind+1 shape, word-1, suffix-1, word-2
-    word+1, suffix+1, word+2, shape+1 ending+1, word word-1, word word+1, word kind+1 shape+1, word kind-1
-    word-1 ending, word+1 ending, kind-2 kind-1 ending
+    suffix+1, word+2, shape+1 ending+1, word kind+1 shape+1, word kind-1, word-1 ending, word+1 ending
 """)
 ROLE_FEATURES = templates("""
-    word, word tag, word-1 tag, word+1 tag, word tag+1, word tag-1, word tag+1 tag+2
-    tag-1 tag tag+1, tag-2 tag-1 tag, tag tag+1 tag+2, tag tag+2 tag+3, tag-3 tag-2 tag
-    tag next_verb_tag next_verb_distance, word next_verb_tag next_verb_distance
-    tag last_verb_tag last_verb_distance, tag last_verb, tag opener tag-1, tag opener last_verb_tag
+    word, word tag, word-1 tag, word+1 tag, word tag+1, tag-1 tag tag+1, tag-2 tag-1 tag, tag tag+1 tag+2
+    tag-3 tag-2 tag, tag next_verb_tag next_verb_distance, tag last_verb_tag last_verb_distance
+    tag last_verb, tag opener tag-1, tag opener last_verb_tag
 """)
 
 _CLAUSE_OPENERS = Names("CC IN WDT WP WRB TO . , : CCONJ SCONJ")

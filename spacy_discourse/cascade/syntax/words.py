@@ -41,6 +41,7 @@ class Words:
     ):
         """With a tokenizer, a bare Doc that odd characters have split wrongly is read from its clean text."""
         self.docs, self.classes = docs, classes
+        self.matches: dict[object, Array] = {}  # Each dictionary's, which several steps ask for.
         tokens = _Tokens(docs, classes, paragraphs)
         if tokenizer and (odd := [n for n in tokens.odd_docs() if _is_bare(docs[n])]):
             tokens = tokens.retokenized(odd, tokenizer)

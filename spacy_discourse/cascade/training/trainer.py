@@ -65,6 +65,8 @@ class Training:
         self._gold = gold_drafts(self._words, corpus, settings, self.skipped)
         if not self._gold:
             raise DiscourseError("the training data has no gold discourse relations to learn from")
+        for draft in self._gold:
+            draft.probabilities = None  # In a parser's output that a person corrected, they are out of date.
         self._labelled, self._silver = Labelled(self._words, corpus, self._gold), None
         if silver and silver[0]:
             words = Words(silver[0], self.model.classes, paragraphs)
@@ -162,7 +164,8 @@ class Training:
         return TrainingSet(model, self._view, gold, included & self._labelled.is_decided, self.prior, skipped)
 
     def _curves(self, held_out: list[Draft]) -> dict[str, tuple[float, float]]:
-        """Written examples are easier than real text, and mark only some of their relations."""
+        """Written examples are easier than real text, and an undecided place proves nothing wrong."""
+        held_out = [draft for draft in held_out if self._labelled.is_decided[draft.anchor]]
         doc, is_real = self._words.doc, [document.meta.get("genre") != "example" for document in self._corpus]
         held_out = sorted((d for d in held_out if is_real[doc[d.anchor]]), key=lambda d: doc[d.anchor])
         verdicts = (

@@ -48,7 +48,8 @@ def train_view(model: Model, labelled: Labelled, silver: Labelled | None, prior:
         syntax = Syntax(
             model, words, np.where(words.given_tag != 0, words.given_tag, predict_tags(None, words))
         )
-    features = boundaries.FEATURES + boundaries.LEXICON_FEATURES * (model.settings.features == "full")
+    features = boundaries.FEATURES + boundaries.TREE_FEATURES * (model.syntax != "none")
+    features += boundaries.LEXICON_FEATURES * (model.settings.features == "full")
     if silver:
         atoms = read_syntax(model, silver.words).boundary_atoms()
         trainer.prepare("boundaries", features, atoms, _boundary_labels(silver))

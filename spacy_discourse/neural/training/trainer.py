@@ -4,7 +4,7 @@ import copy
 import json
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from itertools import chain, cycle
 from pathlib import Path
 
@@ -76,6 +76,7 @@ class Trainer:
         if settings.adapters:
             add_adapters(reader.encoder)
         tokenizer = load_tokenizer(self.tokenizer_json)
+        documents = list(map(_without_probabilities, documents))
         self.documents, self.taught, *self.examples = (
             [encode_document(document, tokenizer, self.inventory) for document in part if document.relations]
             for part in (documents, taught, *examples)
@@ -169,6 +170,11 @@ class Trainer:
         for mean, current in zip(self.average.parameters(), self.network.parameters(), strict=True):
             if current.requires_grad:
                 mean.lerp_(current.detach(), share)
+
+
+def _without_probabilities(document: Document) -> Document:
+    """In a parser's output that a person has corrected, they are out of date."""
+    return replace(document, relations=[replace(record, probabilities=None) for record in document.relations])
 
 
 def _length(documents: Sequence[Passage]) -> int:

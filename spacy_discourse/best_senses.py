@@ -1,13 +1,16 @@
-"""From the probabilities of level-3 senses to one sense."""
+"""From the probabilities of level-3 senses to one sense, for both parsers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
 
-from ..linear.arrays import Array
-from ..records import LIKELIEST_SENSES, Probabilities, likeliest
-from ..senses import at_level
+from .linear.arrays import Array
+from .records import Probabilities
+from .senses import at_level
+
+LIKELIEST_SENSES = 5
+_LEAST_CHANCE = 0.001
 
 
 def best_senses(labels: tuple[str, ...], chances: Array) -> tuple[Array, Array]:
@@ -18,10 +21,16 @@ def best_senses(labels: tuple[str, ...], chances: Array) -> tuple[Array, Array]:
 
 
 def likeliest_senses(senses: Sequence[str], chances: Array) -> list[Probabilities]:
-    """For each row of (n, senses) chances."""
+    """What a parser keeps of each row of (n, senses) chances. Rounding down keeps their sum within 1."""
     best = np.argsort(-chances, axis=1, kind="stable")[:, :LIKELIEST_SENSES]
     names, values = np.array(senses, dtype=object)[best], np.take_along_axis(chances, best, axis=1)
-    return list(map(likeliest, map(zip, names.tolist(), values.tolist())))
+    rounded, counts = np.floor(values * 10_000) / 10_000, (values >= _LEAST_CHANCE).sum(axis=1)
+    pairs = zip(names.tolist(), rounded.tolist(), counts.tolist(), strict=True)
+    return [tuple(zip(own[:count], shares, strict=False)) for own, shares, count in pairs]
+
+
+def likeliest(chances: Mapping[str, float]) -> Probabilities:
+    return likeliest_senses(list(chances), np.array([list(chances.values())]))[0]
 
 
 @lru_cache(maxsize=64)
