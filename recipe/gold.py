@@ -10,11 +10,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from spacy_discourse import Document, Record, read_corpus
+from spacy_discourse.formats.gum import NON_COMMERCIAL_GENRES
 from spacy_discourse.lang import lexicon
 from spacy_discourse.records import Offsets, merged, part_text
 from spacy_discourse.senses import at_level
 
-NON_COMMERCIAL = ["essay", "fiction", "letter", "podcast", "whow"]
 LEXICON = lexicon.load("en")
 FINDER = lexicon.PhraseFinder(LEXICON)
 _RST_UNIT = re.compile(r"Discourse=([\w-]+):(\d+)(?:->(\d+))?")
@@ -25,7 +25,7 @@ Place = tuple[int, int, str]
 
 def training_documents(gum: Path, split: str = "train", counts: Counter[str] | None = None) -> list[Document]:
     counts = Counter() if counts is None else counts
-    documents = read_corpus(gum, split=split, exclude_genres=NON_COMMERCIAL)
+    documents = read_corpus(gum, split=split, exclude_genres=NON_COMMERCIAL_GENRES)
     marked = {_phrase(d, r) for d in documents for r in d.relations if r.type == "Explicit"}
     repaired = []
     for document in documents:
@@ -41,18 +41,14 @@ def training_documents(gum: Path, split: str = "train", counts: Counter[str] | N
 def _repaired(document: Document, record: Record, places: list[Place], counts: Counter[str]) -> Record:
     senses = tuple(at_level(sense, 3).replace("-as-except", "-as-excpt") for sense in record.senses)
     record = replace(record, senses=senses)
-    if len(record.connective) == 1:
-        [(start, end)] = record.connective
-        around = next((place for place in places if place[0] <= start and end <= place[1]), None)
-        if record.type != "Explicit" and not (around and LEXICON[around[2]].type == "AltLex"):
-            counts["AltLex words that are no signal go back into their argument"] += 1
-            return _as_implicit(record)
-        if around and around[:2] != (start, end) and _takes_in(LEXICON[around[2]], around[2], record):
-            counts["a connective grows to the fixed phrase that it is part of"] += 1
-            record = _widened(document.text, record, around)
-    elif record.type.startswith("AltLex") and record.connective:
+    around = _listed_around(record.connective, places)
+    is_listed_altlex = around and LEXICON[around[2]].type == "AltLex"
+    if record.connective and record.type != "Explicit" and not is_listed_altlex:
         counts["AltLex words that are no signal go back into their argument"] += 1
         return _as_implicit(record)
+    if around and around[:2] != record.connective[0] and _takes_in(LEXICON[around[2]], around[2], record):
+        counts["a connective grows to the fixed phrase that it is part of"] += 1
+        record = _widened(document.text, record, around)
     entry = LEXICON.get(_phrase(document, record) or record.implicit_connective or "")
     if entry is None:
         return record
@@ -66,6 +62,14 @@ def _repaired(document: Document, record: Record, places: list[Place], counts: C
         return replace(record, senses=entry.senses[:1])
     counts["a direction is reversed"] += bool(set(senses) - set(record.senses))
     return replace(record, senses=senses or record.senses)
+
+
+def _listed_around(connective: Offsets, places: list[Place]) -> Place | None:
+    """The lexicon's phrase that holds a connective of one piece."""
+    if len(connective) != 1:
+        return None
+    [(start, end)] = connective
+    return next((place for place in places if place[0] <= start and end <= place[1]), None)
 
 
 def _takes_in(entry: lexicon.Entry, phrase: str, record: Record) -> bool:

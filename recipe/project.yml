@@ -7,7 +7,7 @@ vars:
   # Absolute paths, or paths from the root of the checkout.
   gum: "assets/gum"
   unlabelled: "assets/unlabelled"
-  words: 600000
+  words: 1000000
 
 workflows:
   # From the committed labels, without the teacher.

@@ -24,6 +24,14 @@ _UNLIKE_THEIR_KIN = re.compile(
     r"|.*like|such as|where|but (also|rather|instead)|though|else|as well|to boot|in|with|on|from|for|as"
 )
 _NO_SUBJECT = re.compile(r"(not )?(\w+(ing|ed|ly)|to)\b")
+# These may also end their sentence, which real text shows too seldom to learn from.
+_CLOSING = {
+    **dict.fromkeys(
+        ["for example", "for instance", "however", "though", "after all", "in other words"], ", "
+    ),
+    **dict.fromkeys(["instead", "anyway", "anyhow", "as well", "nevertheless", "nonetheless"], " "),
+    **dict.fromkeys(["regardless", "all the same", "afterwards", "as a result", "in the meantime"], " "),
+}
 _RELATIVE = re.compile(r"\b(which|whereupon|meaning|resulting)\b")
 
 
@@ -41,6 +49,35 @@ def swapped(documents: Sequence[Document], each: int = 6, seed: int = 0) -> list
             sense = senses[0] if random.random() < _USUAL else random.choice(senses)
             examples.append(_swap(random.choice(pools[sense]), phrase, f"swap_{phrase}_{number}", random))
     return examples
+
+
+def closing(documents: Sequence[Document], each: int, seed: int = 0) -> list[Document]:
+    """`each` examples for every adverbial that can end a sentence, from those that an adverbial opens."""
+    random, examples = Random(seed), []
+    hosts = [host for document in documents for host in _hosts(document) if _opens_whole_sentence(host)]
+    for phrase, gap in _CLOSING.items():
+        pool = [host for host in hosts if host.relations[0].sense in LEXICON[phrase].senses]
+        for number, host in enumerate(random.sample(pool, min(each, len(pool)))):
+            [record] = host.relations
+            [(start, _)], [(first, last)] = record.connective, record.arg2
+            clause = host.text[first].upper() + host.text[first + 1 : last]
+            text = f"{host.text[:start]}{clause}{gap}{phrase}."
+            place = (len(text) - len(phrase) - 1, len(text) - 1)
+            record = replace(
+                record, type="Explicit", connective=(place,), arg2=((start, start + len(clause)),)
+            )
+            meta = {"genre": "example", "undecided": [[0, place[0]]]}
+            examples.append(Document(f"closing_{phrase}_{number}", text, [record], meta))
+    return examples
+
+
+def _opens_whole_sentence(host: Document) -> bool:
+    [record] = host.relations
+    [(start, end)], (first, last) = record.connective, record.arg2[0]
+    is_whole = host.text[end:first] == ", " and host.text[last:] == "."
+    return (
+        is_whole and host.text[start].isupper() and record.arg1[-1][1] < start and _slot(host) == "adverbial"
+    )
 
 
 def _hosts(document: Document) -> Iterator[Document]:

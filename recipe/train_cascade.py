@@ -23,21 +23,21 @@ from spacy_discourse.cascade.training.trainer import Training
 from .examples import example_documents, packed
 from .gold import training_documents
 from .silver import silver_documents
-from .swaps import swapped
+from .swaps import closing, swapped
 
-SILVER_WORDS = 480_000
 # Chosen on the dev split.
 THRESHOLDS = {
-    "none": {"Explicit": 0.45, "AltLex": 0.4, "leeway if unambiguous": 0.25, "between_sentences": 0.5},
-    "dependency": {
-        "Explicit": 0.55,
-        "AltLex": 0.5,
-        "leeway if unambiguous": 0.35,
-        "between_sentences": 0.7,
-        "within_sentence": 0.35,
-    },
+    "Explicit": 0.45,
+    "AltLex": 0.4,
+    "leeway if unambiguous": 0.25,
+    "between_sentences": 0.3,
+    "within_sentence": 0.15,
+    "least unmarked score": 0.15,
 }
-_SWAPS_OF_EACH = 4
+# Rows of weights that are all smaller are left out, to stay under 15 MB.
+_LEAST_WEIGHT = {"tags": 0.25, "roles": 0.15, "boundaries": 0.07, "locator": 0.06, "between_sentences": 0.05}
+_LEAST_OTHER_WEIGHT = 0.03
+_SWAPS_OF_EACH, _CLOSINGS_OF_EACH = 6, 25
 _PACK_CHARACTERS = 3000
 _RUN_ON = 0.6
 
@@ -67,7 +67,7 @@ def material(
     """The gold texts, the written examples, and all that is learned first."""
     written = example_documents()
     # Swaps into gold sentences would show the cross-validation its answers, and spoil the calibration.
-    swaps = swapped(silver + written, _SWAPS_OF_EACH)
+    swaps = swapped(silver + written, _SWAPS_OF_EACH) + closing(silver + written, _CLOSINGS_OF_EACH)
     parts = map(cleaned, gold), _in_context(written), [*map(cleaned, silver), *_in_context(swaps)]
     real, examples, rough = (Texts(part, parse(part)) for part in map(list, parts))
     examples = examples.tagged()
@@ -76,8 +76,13 @@ def material(
 
 def training_after(syntax: str, corpus: Texts, rough: Texts) -> Training:
     training = Training(*corpus.read(syntax), syntax, CascadeSettings(), "en", silver=rough.read(syntax))
-    training.model.tables["thresholds"] = THRESHOLDS[syntax]
+    training.model.tables["thresholds"] = THRESHOLDS
     return training
+
+
+def pruned(model: Model) -> Model:
+    weights = {n: w.pruned(_LEAST_WEIGHT.get(n, _LEAST_OTHER_WEIGHT)) for n, w in model.weights.items()}
+    return replace(model, weights=weights)
 
 
 def training_on_gums_syntax(syntax: str, gold: Texts, rough: Model) -> Training:
@@ -106,7 +111,7 @@ def main() -> None:
     flags = argparse.ArgumentParser(description=__doc__)
     for name in ("gum", "unlabelled", "output"):
         flags.add_argument(name, type=Path)
-    flags.add_argument("--words", type=int, default=SILVER_WORDS, help="of the teacher's labels")
+    flags.add_argument("--words", type=int, help="how many of the teacher's labelled words to use")
     args, nlp = flags.parse_args(), spacy.load("en_core_web_sm")
     gold, examples, rough = material(
         training_documents(args.gum),
@@ -119,7 +124,7 @@ def main() -> None:
     for syntax in ("ud", "benepar"):
         models.append(training_on_gums_syntax(syntax, gold, dependency.prior).run(show_progress=True))
     models.append(training_after("none", gold + examples, rough).run(show_progress=True))
-    Bundle.from_models(models, "en").save(args.output)
+    Bundle.from_models(map(pruned, models), "en").save(args.output)
 
 
 if __name__ == "__main__":

@@ -16,13 +16,14 @@ import torch
 
 from spacy_discourse import Document, read_corpus
 from spacy_discourse.cli.train_neural import ENCODER, train_to_end
+from spacy_discourse.formats.gum import NON_COMMERCIAL_GENRES
 from spacy_discourse.lang.lexicon import PhraseFinder
 from spacy_discourse.neural.decoding import LATEST
 from spacy_discourse.neural.training.export import calibrate, export
 from spacy_discourse.neural.training.trainer import NeuralSettings, Trainer
 
 from .examples import example_documents, language_lexicon, packed
-from .gold import NON_COMMERCIAL, training_documents
+from .gold import training_documents
 from .passages import passage_documents
 from .silver import silver_documents
 from .swaps import swapped
@@ -52,7 +53,9 @@ def english(gold: list[Document], unlabelled: Path) -> Trainer:
     written = example_documents()
     examples = _packed([*written, *swapped([*gold, *written], each=2)], "en")
     settings = NeuralSettings(ENCODER, 4, 2e-4, 0)
-    return Trainer(gold, settings, taught=silver_documents(unlabelled), examples=_shares(examples, 7))
+    return Trainer(
+        gold, settings, taught=silver_documents(unlabelled, 600_000), examples=_shares(examples, 7)
+    )
 
 
 def multilingual(gold: list[Document], unlabelled: Path) -> Trainer:
@@ -118,7 +121,9 @@ def main() -> None:
         languages=languages,
         lexicons={name: language_lexicon(name) for name in ("en", *languages)},
     )
-    calibrate(weights, read_corpus(args.gum, split="dev", exclude_genres=NON_COMMERCIAL)).save(args.output)
+    calibrate(weights, read_corpus(args.gum, split="dev", exclude_genres=NON_COMMERCIAL_GENRES)).save(
+        args.output
+    )
 
 
 if __name__ == "__main__":

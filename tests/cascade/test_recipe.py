@@ -7,7 +7,7 @@ from markup import document
 from plain_sentences import FOLDER
 
 from recipe.examples import example_documents
-from recipe.swaps import LEXICON, swapped
+from recipe.swaps import LEXICON, closing, swapped
 from spacy_discourse.lang.lexicon import normal_phrase
 from spacy_discourse.records import part_text
 
@@ -26,6 +26,19 @@ def test_a_swap_keeps_the_arguments_and_takes_a_phrase_of_the_same_family_and_se
     assert parts == ["On the grounds that", "we moved on", "the well was dry"]
     assert example.meta["undecided"] == [[0, 0], [19, len(example.text)]]
     assert not any(text.startswith(("Although", "Because of the well", "After all")) for text in examples)
+
+
+def test_an_adverbial_that_opens_a_sentence_moves_to_its_end():
+    host = document(
+        "[1 It was late]. [c Still], [2 the shop was open].", "Comparison.Concession.Arg2-as-denier"
+    )
+    examples = {example.text: example for example in closing([host], each=1)}
+    example = examples["It was late. The shop was open, though."]
+    [record] = example.relations
+    parts = [part_text(example.text, part) for part in (record.connective, record.arg1, record.arg2)]
+    assert parts == ["though", "It was late", "The shop was open"]
+    assert "It was late. The shop was open anyway." in examples
+    assert not any("instead" in text for text in examples)
 
 
 def test_every_phrase_of_the_lexicon_has_an_example_and_only_in_its_own_senses(written):
