@@ -1,5 +1,6 @@
 """A trained linear model."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,7 +11,7 @@ from .hashing import Atoms, Hasher
 
 _LEVELS = 127
 # Instances scored at a time, so that their keys and weights stay in the processor's cache.
-_BLOCK = 4096
+_BLOCK = 2048
 # With up to this many labels, a table of all slots is small enough.
 _FEW_LABELS = 4
 # Slots are indexed in groups, so that a slot's place within its group takes one byte.
@@ -56,16 +57,13 @@ class LinearWeights:
 
     def scores(self, atoms: Atoms) -> Array:
         """(n, labels) scores."""
-        count = next(iter(atoms.values())).shape[-1]
-        if count <= _BLOCK:
-            return self._block_scores(atoms)
-        blocks = (
-            {name: atom[..., start : start + _BLOCK] for name, atom in atoms.items()}
-            for start in range(0, count, _BLOCK)
-        )
-        return np.concatenate([self._block_scores(block) for block in blocks])
+        return np.concatenate([self._levels(block) for block in _blocks(atoms)]) * np.float32(self.scale)
 
-    def _block_scores(self, atoms: Atoms) -> Array:
+    def best(self, atoms: Atoms) -> Array:
+        """The number of each instance's best label."""
+        return np.concatenate([self._levels(block).argmax(axis=1) for block in _blocks(atoms)])
+
+    def _levels(self, atoms: Atoms) -> Array:
         keys = self._hasher.keys(atoms)
         keys >>= np.uint32(32 - self.bits)
         if len(self.labels) <= _FEW_LABELS:
@@ -76,7 +74,7 @@ class LinearWeights:
             rows += offsets.take(keys, mode="wrap")
             found = values.take(rows, axis=0, mode="wrap")
         total = found.sum(axis=0, dtype=np.int16 if len(keys) * _LEVELS < 2**15 else np.int32)
-        return total[:, : len(self.labels)] * np.float32(self.scale)
+        return total[:, : len(self.labels)]
 
     @cached_property
     def _hasher(self) -> Hasher:
@@ -100,3 +98,12 @@ class LinearWeights:
         values = np.zeros((len(self.slots) + len(groups), len(self.labels)), dtype=np.int8)
         values[rows] = self.values
         return starts, offsets, values
+
+
+def _blocks(atoms: Atoms) -> Iterator[Atoms]:
+    count = next(iter(atoms.values())).shape[-1]
+    if count <= _BLOCK:
+        yield atoms
+        return
+    for start in range(0, count, _BLOCK):
+        yield {name: atom[..., start : start + _BLOCK] for name, atom in atoms.items()}

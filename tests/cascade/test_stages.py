@@ -7,10 +7,10 @@ from spacy_discourse import DiscourseError, Relation
 SENTENCES = "The road was wet. However, we drove on so that we would arrive early."
 
 
-def pipeline(stages, base="blank:en"):
+def pipeline(stages, base="blank:en", model=FROZEN):
     nlp = spacy.load(base)
     for name in stages:
-        nlp.add_pipe(name, config={"model": str(FROZEN)})
+        nlp.add_pipe(name, config={"model": str(model)})
     return nlp
 
 
@@ -23,6 +23,16 @@ def test_the_stages_in_order_give_what_the_parser_gives(base, whole, texts, requ
     )
     assert by_stages == by_parser
     assert sum(map(len, by_parser)) > 100
+
+
+def test_they_do_so_with_weights_that_drop_unlikely_relations(texts):
+    model = FROZEN.parents[2] / "version2" / "pipeline" / "discourse_parser"
+    by_stages, by_parser = (
+        [doc._.discourse_data for doc in pipeline(names, model=model).pipe(texts)]
+        for names in (STAGES, ["discourse_parser"])
+    )
+    assert by_stages == by_parser
+    assert any(record["type"] == "Implicit" for records in by_parser for record in records)
 
 
 def test_the_matcher_gives_overlapping_candidates_and_no_relations():

@@ -51,6 +51,16 @@ def test_classifier_learns_a_conjunction(learner):
     assert predictions(weights, {"a": A, "b": B}) == XOR
 
 
+@pytest.mark.parametrize("label_count", [2, 3, 9])
+def test_scores_do_not_depend_on_the_batch_and_give_the_best_label(label_count):
+    values = np.arange(5000) % label_count
+    weights = Learner().classifier(("a",), {"a": values[:200] + 1}, [[str(v)] for v in values[:200]])
+    scores = weights.scores({"a": values + 1})
+    assert scores.shape == (5000, label_count)
+    assert scores[-1].tolist() == weights.scores({"a": values[-1:] + 1})[0].tolist()
+    assert weights.best({"a": values + 1}).tolist() == scores.argmax(axis=1).tolist() == values.tolist()
+
+
 def test_maxent_probabilities_follow_the_counts():
     atoms = {"a": np.zeros(400, dtype=int)}
     weights = Learner(l2=0.0, epochs=30).classifier(("a",), atoms, [["x"]] * 300 + [["y"]] * 100)

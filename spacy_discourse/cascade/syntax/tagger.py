@@ -55,7 +55,7 @@ def role_atoms(words: Words, tag: Array) -> Atoms:
 def best_labels(weights: LinearWeights, atoms: Atoms, words: Words) -> Array:
     """The hash of each position's best label."""
     hashes = np.array([hash_text(label) for label in weights.labels], dtype=np.uint32)
-    return hashes.take(weights.scores(atoms).argmax(axis=1)) * words.is_token
+    return hashes.take(weights.best(atoms)) * words.is_token
 
 
 def window(name: str, values: Array, *offsets: int) -> dict[str, Array]:
