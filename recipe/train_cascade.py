@@ -27,12 +27,12 @@ from .swaps import closing, swapped
 
 # Chosen on the dev split.
 THRESHOLDS = {
-    "Explicit": 0.45,
+    "Explicit": 0.42,
     "AltLex": 0.4,
     "leeway if unambiguous": 0.25,
     "between_sentences": 0.3,
     "within_sentence": 0.15,
-    "least unmarked score": 0.15,
+    "least unmarked score": 0.2,
 }
 # Rows of weights that are all smaller are left out, to stay under 15 MB.
 _LEAST_WEIGHT = {"tags": 0.25, "roles": 0.15, "boundaries": 0.07, "locator": 0.06, "between_sentences": 0.05}

@@ -40,6 +40,12 @@ CASCADE_CASES = [
         "Contingency.Condition",
     ),
     ("[c Either] [1 we leave now], [c or] [2 we miss the train].", "Explicit", "Expansion.Disjunction"),
+    ("[1 The fair is off], [c as] [2 the field is too muddy].", "Explicit", "Contingency.Cause"),
+    (
+        "[1 Some birds store food]. [2 Jays bury acorns to eat in winter], [c for instance].",
+        "Explicit",
+        "Expansion.Instantiation",
+    ),
     ("[1 We will sail] [c even if] [2 it rains].", "Explicit", "Comparison.Concession"),
     (
         "[1 How did you start]?\n\n[2 I bought a small boat. It needed a lot of work].",
@@ -109,6 +115,11 @@ def test_finds_an_implicit_purpose_inside_a_sentence(cascade, marked):
 def test_finds_an_implicit_relation_between_sentences(cascade):
     first, second = "The town has two museums", "The older one shows maps and ship models from the region"
     assert [relation[2:] for relation in described(cascade(f"{first}. {second}."))] == [("", first, second)]
+
+
+def test_a_plain_altlex_is_trusted_as_a_connective_is(cascade):
+    [found] = get_records(cascade("The kettle leaked. That is why the shelf was wet."))
+    assert (found.type, found.sense) == ("AltLex", "Contingency.Cause.Result") and found.score > 0.4
 
 
 def test_words_that_do_not_connect_clauses_are_no_connectives(cascade):

@@ -12,6 +12,8 @@ from .draft import Draft
 from .model import Model
 from .syntax.view import View
 
+_FEWEST_ALTLEX = 100
+
 
 def calibrate(model: Model, view: View, drafts: list[Draft]) -> None:
     for draft, score in zip(drafts, calibrated(model, view, drafts).round(4).tolist(), strict=True):
@@ -33,7 +35,12 @@ def learn_curves(
     outcomes = defaultdict(list)
     for group, draft, right in zip(_groups(view, held_out), held_out, is_right, strict=True):
         outcomes[group].append((draft.score, right))
-    return {group: fit_curve(*np.array(rows).T) for group, rows in sorted(outcomes.items())}
+    curves = {group: fit_curve(*np.array(rows).T) for group, rows in sorted(outcomes.items())}
+    # The same stages find both, and a corpus marks too few AltLex to show how far they can be trusted.
+    for place in ("within", "between"):
+        if len(outcomes[f"AltLex {place}"]) < _FEWEST_ALTLEX and f"Explicit {place}" in curves:
+            curves[f"AltLex {place}"] = curves[f"Explicit {place}"]
+    return curves
 
 
 def _groups(view: View, drafts: list[Draft]) -> list[str]:
