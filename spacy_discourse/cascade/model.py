@@ -100,8 +100,8 @@ class TrainingSet:
         settings = self.model.settings
         options.setdefault("perceptron", settings.learner == "perceptron")
         prior = self.prior.weights.get(name) if self.prior else None
-        hold = held(self.prior.words_seen, self.view.words.size) if self.prior else 0.0
-        return Learner(seed=settings.seed, prior=prior, hold=hold, **options)
+        seniority = self.prior.words_seen / self.view.words.size if self.prior else 0.0
+        return Learner(seed=settings.seed, prior=prior, seniority=seniority, **options)
 
     def skip(self, reason: str, count: int = 1) -> None:
         if count:
@@ -124,11 +124,6 @@ class TrainingSet:
             learner = self.learner(name, **options)
             self.model.weights[name] = learner.ranker(templates, select(atoms, rows), sizes, is_right[rows])
         return len(reachable)
-
-
-def held(words_seen: int, new_words: int) -> float:
-    """How near to a prior training stays: fully if that has seen twice as much text."""
-    return min(words_seen / (2 * new_words), 1.0) ** 2
 
 
 def _word_classes(stored: dict[str, Any] | None) -> WordClasses:

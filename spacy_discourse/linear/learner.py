@@ -23,6 +23,9 @@ _FEWEST_STEPS = 300
 _SMALL_CORPUS = 1500
 # Weights that are held to their prior leave it more slowly, and are drawn back more firmly.
 _HELD_SLOWING, _HELD_L2 = 0.5, 10.0
+# A prior that has seen this many times as much knows its common features better than the new data does,
+# so each use of one draws it back.
+_FAR_SENIOR = 10
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,7 @@ class Learner:
     prune: float = 0.0
     seed: int = 0
     prior: LinearWeights | None = None
-    hold: float = 0.0  # From 0 to 1: how near the prior the weights stay.
+    seniority: float = 0.0  # How many times as much data the prior has seen, which holds the weights near it.
 
     def classifier(
         self, templates: tuple[str, ...], atoms: Atoms, gold: Sequence[Collection[str]]
@@ -119,7 +122,8 @@ class Learner:
         bits, slots, features = self._index(Hasher(templates).keys(atoms), len(sizes))
         start = self._starting_weights(slots, len(labels))
         size = (len(start), len(labels))
-        hold = self.hold if self.prior else 0.0
+        seniority = self.seniority if self.prior else 0.0
+        hold = min(seniority / 2, 1.0) ** 2
         rate, l2 = self.rate * (1 - _HELD_SLOWING * hold), self.l2 + _HELD_L2 * hold
         optimizer = Averaged(*size) if self.perceptron else AdaGrad(*size, rate, self.damping)
         random = np.random.default_rng(self.seed)
@@ -127,6 +131,8 @@ class Learner:
         # A row's penalty is shared among the batches that use it, so an epoch applies it once.
         uses = np.bincount(np.concatenate([batch.used for batch in batches]), minlength=len(start))
         penalty = (0.0 if self.perceptron else l2) / np.maximum(uses, 1).astype(np.float32)[:, None]
+        if seniority > _FAR_SENIOR and not self.perceptron:
+            penalty += start.any(axis=1, keepdims=True)
         for _ in range(max(self.epochs, ceil(_FEWEST_STEPS / len(batches)))):
             for index in random.permutation(len(batches)):
                 batch = batches[index]

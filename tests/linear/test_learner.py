@@ -112,6 +112,17 @@ def test_training_onward_adds_labels_and_keeps_what_it_knew():
     assert predictions(weights, {"a": np.array([1, 2, 3])}) == [["one"], ["two"], ["three"]]
 
 
+def test_a_far_senior_prior_gives_way_less_and_still_learns_what_is_new():
+    prior = Learner().classifier(("a",), {"a": np.ones(400, dtype=int)}, [["x"], ["x"], ["x"], ["y"]] * 100)
+    atoms, gold = {"a": np.array([1, 2] * 1000)}, [["y"]] * 2000
+    near, far = (
+        softmax(Learner(prior=prior, seniority=times).classifier(("a",), atoms, gold).scores(atoms))[:2, 1]
+        for times in (5, 50)
+    )
+    assert 0.25 < far[0] < near[0] - 0.05
+    assert far[1] == pytest.approx(near[1], abs=0.02) and far[1] > 0.9
+
+
 def test_calibration_corrects_overconfidence():
     random = np.random.default_rng(2)
     claimed = random.uniform(0.05, 0.95, size=5000)

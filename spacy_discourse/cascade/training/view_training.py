@@ -17,7 +17,7 @@ from ...linear.hashing import Atoms
 from ...linear.learner import Learner
 from ...linear.weights import LinearWeights
 from ..draft import Draft
-from ..model import Model, held, select
+from ..model import Model, select
 from ..syntax import boundaries, tagger
 from ..syntax.reading import Syntax, boundary_chances, predict_tags, read_syntax
 from ..syntax.tree import HeadTree
@@ -110,7 +110,7 @@ class _CrossValidation:
         rows = [row for row in np.flatnonzero(included).tolist() if labels[row]]
         if not rows:
             return prior
-        learner = replace(_LEARNER, seed=self._model.settings.seed, prior=prior, hold=held(seen, len(labels)))
+        learner = replace(_LEARNER, seed=self._model.settings.seed, prior=prior, seniority=seen / len(labels))
         return learner.classifier(templates, select(atoms, np.array(rows)), [(labels[row],) for row in rows])
 
 
