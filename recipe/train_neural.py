@@ -52,10 +52,8 @@ def teacher(gold: list[Document], unlabelled: Path) -> Trainer:
 def english(gold: list[Document], unlabelled: Path) -> Trainer:
     written = example_documents()
     examples = _packed([*written, *swapped([*gold, *written], each=2)], "en")
-    settings = NeuralSettings(ENCODER, 4, 2e-4, 0)
-    return Trainer(
-        gold, settings, taught=silver_documents(unlabelled, 600_000), examples=_shares(examples, 7)
-    )
+    settings = NeuralSettings(ENCODER, 3, 2e-4, 0)
+    return Trainer(gold, settings, taught=silver_documents(unlabelled), examples=_shares(examples, 7))
 
 
 def multilingual(gold: list[Document], unlabelled: Path) -> Trainer:

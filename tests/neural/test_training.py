@@ -175,7 +175,7 @@ def test_a_student_learns_from_a_teacher_what_its_corpus_lacks(bert, learned, tm
     taught = teacher_labelled(args)
     assert taught[0].sentence_starts[0] == 0 and taught[0].unit_starts[:2] == [0, len("We left ")]
     trainer = Trainer(CORPUS[1:], NeuralSettings(bert, 2, 3e-3, 0), taught=taught)
-    assert [len(passages) for passages in trainer.rounds] == [1, 3, 3]
+    assert [len(passages) for passages in trainer.rounds] == [1 + 1, 3, 3]
     assert "Contingency.Cause.Reason" in [label.sense for label in trainer.inventory.labels]
     assert all(relation.shares for relation in trainer.taught[0].relations)
     assert trainer.run_epoch()["labels"] > 0

@@ -31,6 +31,7 @@ WINDOWS_PER_PASSAGE = 2
 PASSAGES_PER_STEP = 2
 HEAD_LEARNING_RATE = 1e-3
 SHORTEST_TAUGHT_ROUND = 100_000  # In subwords.
+GOLD_SHARES = 3
 WARM_UP_EPOCHS = 0.5
 COOL_DOWN_SHARE = 0.5
 AVERAGED_SHARE = 0.12  # The running average remembers about this share of the steps so far.
@@ -89,10 +90,16 @@ class Trainer:
         self.epoch = self.steps = 0
 
     def _rounds(self) -> list[list[Passage]]:
-        """What is read between two checkpoints. The taught documents come in parts as long as an epoch."""
+        """What is read between two checkpoints.
+
+        The taught documents come in parts as long as an epoch. Some gold ones join each part: only they
+        have the side tasks, whose untrained heads would otherwise shake an encoder that is nearly done.
+        """
         parts = round(_length(self.taught) / max(_length(self.documents), SHORTEST_TAUGHT_ROUND))
         parts = max(parts, bool(self.taught))
-        rounds = [self.taught[part::parts] for part in range(parts)] + [self.documents] * self.settings.epochs
+        gold = cycle(self.documents[share::GOLD_SHARES] for share in range(GOLD_SHARES))
+        rounds = [self.taught[part::parts] + next(gold) for part in range(parts)]
+        rounds += [self.documents] * self.settings.epochs
         return [own + shared for own, shared in zip(rounds, cycle(self.examples or [[]]), strict=False)]
 
     def run_epoch(self) -> dict[str, float]:
