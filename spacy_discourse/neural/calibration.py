@@ -26,9 +26,9 @@ class Calibration(NamedTuple):
     with_connective: list[float]
     without_connective: list[float]
 
-    def score(self, evidence: Evidence, has_connective: bool) -> float:
-        weights = self.with_connective if has_connective else self.without_connective
-        return round(float(sigmoid(_features([evidence]) @ weights)[0]), 4)
+    def scores(self, evidence: list[Evidence], has_connective: list[bool]) -> list[float]:
+        weights = np.where(np.c_[has_connective], self.with_connective, self.without_connective)
+        return [round(score, 4) for score in sigmoid((_features(evidence) * weights).sum(axis=1)).tolist()]
 
     @classmethod
     def fit(cls, judged: list[tuple[Evidence, bool, bool]]) -> "Calibration":

@@ -58,10 +58,13 @@ class Phrases:
         """In text order. A user's phrase comes after the lexicon's at the same place."""
 
         def located(finder: PhraseFinder) -> Iterator[tuple[np.ndarray, str]]:
-            for start, end, phrase in finder.find(cleaned.text):
-                positions = subwords.covered(cleaned.to_original(((start, end),)))
-                if len(positions) and "\n" not in cleaned.text[start:end]:
-                    yield positions, phrase
+            places = [
+                place for place in finder.find(cleaned.text) if "\n" not in cleaned.text[slice(*place[:2])]
+            ]
+            edges = subwords.starts.searchsorted(cleaned.to_original(place[:2] for place in places))
+            for (first, end), (_, _, phrase) in zip(edges.tolist(), places, strict=True):
+                if first < end:
+                    yield np.arange(first, end), phrase
 
         found = [
             Match(at, self._entries[phrase]) for finder in self._finders for at, phrase in located(finder)

@@ -73,13 +73,14 @@ class NeuralParser:
     def parse(
         self, text: str, paragraphs: str = "auto", given: sentences.Sentences | None = None
     ) -> list[Record]:
-        found = (found for reach in self.read(text, paragraphs, given) for found in self.relate(reach))
+        found = [found for reach in self.read(text, paragraphs, given) for found in self.relate(reach)]
         least = self.weights.decoding.least_unmarked_score
-        return in_text_order(r for r in map(self.scored, found) if r.connective or (r.score or 0) >= least)
+        return in_text_order(r for r in self.scored(found) if r.connective or (r.score or 0) >= least)
 
-    def scored(self, found: Found) -> Record:
-        score = self.weights.calibration.score(found.evidence, bool(found.record.connective))
-        return replace(found.record, score=score)
+    def scored(self, found: list[Found]) -> list[Record]:
+        is_marked = [bool(record.connective) for record, _ in found]
+        scores = self.weights.calibration.scores([evidence for _, evidence in found], is_marked)
+        return [replace(record, score=score) for (record, _), score in zip(found, scores, strict=True)]
 
     def sense_chances(
         self, text: str, records: Sequence[Record], paragraphs: str = "auto"

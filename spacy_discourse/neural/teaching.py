@@ -19,10 +19,8 @@ def teach(teacher: NeuralParser, document: Document, nlp: Language) -> Document:
     sentences: list[int] = []
     units: list[int] = []
     for reach in teacher.read(document.text):
-        found = teacher.relate(reach)
-        relations += [
-            teacher.scored(f) for f in found if f.record.connective or f.evidence.anchor > LEAST_ANCHOR
-        ]
+        found = [f for f in teacher.relate(reach) if f.record.connective or f.evidence.anchor > LEAST_ANCHOR]
+        relations += teacher.scored(found)
         subwords, chances = reach.stretch.subwords, reach.stretch.reading.starts
         for column, starts in enumerate((sentences, units)):
             positions = subwords.unit_starts(chances[:, column] > LEAST_BOUNDARY)

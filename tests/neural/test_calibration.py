@@ -10,8 +10,8 @@ def test_an_overconfident_network_is_scored_by_how_often_it_is_right():
     rates = {(sure, True): 0.7, (unsure, True): 0.3, (sure, False): 0.4, (unsure, False): 0.1}
     judged = [(*case, random.random() < rate) for case, rate in rates.items() for _ in range(2000)]
     calibration = Calibration.fit(judged)
-    for case, rate in rates.items():
-        assert calibration.score(*case) == pytest.approx(rate, abs=0.03)
+    scores = calibration.scores(*map(list, zip(*rates, strict=True)))
+    assert scores == pytest.approx(list(rates.values()), abs=0.03)
 
 
 def test_nothing_to_fit_on_leaves_the_prior():
