@@ -25,7 +25,7 @@ from .gold import training_documents
 from .silver import silver_documents
 from .swaps import closing, swapped
 
-# Chosen on the dev split.
+# Chosen on the dev split, and on the training documents of the non-commercial genres.
 THRESHOLDS = {
     "Explicit": 0.42,
     "AltLex": 0.4,

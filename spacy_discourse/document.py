@@ -1,6 +1,6 @@
 """A text with its relations, and whatever other annotation its corpus has."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from .records import Record
@@ -26,3 +26,8 @@ class Document:
     constituents: list[tuple[int, int, str]] | None = None
     # The first character of each clause unit.
     unit_starts: list[int] | None = None
+
+
+def without_probabilities(document: Document) -> Document:
+    """For training on it as gold. In a parser's output that a person has corrected, they are out of date."""
+    return replace(document, relations=[replace(record, probabilities=None) for record in document.relations])

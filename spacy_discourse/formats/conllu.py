@@ -100,9 +100,11 @@ def _blocks(path: Path, context: Context) -> Iterator[_Block]:
         if line.startswith("#"):
             key, _, value = (piece.strip() for piece in line[1:].partition("="))
             if _NEW_DOCUMENT.fullmatch(key):
-                if block.words or block.id != value or block.error:  # DiscoNaija names each document twice.
-                    if block.words or block.id is not None or block.error:
-                        yield block
+                # A name that comes again at once starts nothing: DiscoNaija names each document twice.
+                if block.words or block.error or block.id not in (None, value):
+                    yield block
+                    block = _Block(value)
+                elif block.id is None:
                     block = _Block(value)
             elif key.startswith("meta::"):
                 block.meta[key.removeprefix("meta::")] = value

@@ -13,9 +13,9 @@ _INSERTABLE = ("coordinator", "subordinator", "adverbial")
 class SenseChoice:
     def __init__(self, weights: Weights, language: str) -> None:
         self._weights, self._language = weights, language
-        self._senses = np.array([label.sense for label in weights.labels])
         self._names = tuple(label.sense for label in weights.labels)
-        self.senses: list[str] = sorted(set(self._senses.tolist()))
+        self._senses = np.array(self._names)
+        self.senses: list[str] = sorted(set(self._names))
         self._of_sense = (np.array(self.senses)[:, None] == self._senses).astype(np.float64)
         self._marked = np.array([label.has_connective for label in weights.labels])
 

@@ -49,7 +49,7 @@ def _choose_block(model: Model, view: View, spans: Array) -> list[tuple[Ranges, 
 
 def train(data: TrainingSet, gold: list[Draft]) -> None:
     model, view, prints = data.model, data.view, Fingerprints(data.view.words)
-    spans = _anchors(data.model, view, gold)
+    spans = _anchors(model, view, gold)
     candidates = _candidates(model, view, spans)
     owner, (c, a, b, d) = candidates.owner, candidates.edges
     cut = spans[:4] * spans[4]
@@ -60,7 +60,7 @@ def train(data: TrainingSet, gold: list[Draft]) -> None:
     is_right = (prints.of_ranges(a, b, cut) == arg2) & (
         prints.of_ranges(c, a, cut) + prints.of_ranges(b, d, cut) == arg1
     )
-    atoms = candidate_atoms(data.model, view, spans, candidates)
+    atoms = candidate_atoms(model, view, spans, candidates)
     reachable = data.fit_ranker("unit_pairs", FEATURES, atoms, owner, is_right, l2=5.0, batch_size=8)
     data.skip("argument pairs that are not ranges of the units found", len(gold) - reachable)
 

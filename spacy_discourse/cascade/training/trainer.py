@@ -9,7 +9,7 @@ from typing import Any
 from spacy.tokens import Doc
 from tqdm import tqdm
 
-from ...document import Document
+from ...document import Document, without_probabilities
 from ...errors import DiscourseError
 from ...lang.en.wordlists import WORD_LISTS
 from ...linear.arrays import Array
@@ -54,6 +54,7 @@ class Training:
         paragraphs: str = "auto",
         silver: tuple[Sequence[Doc], Sequence[Document]] | None = None,
     ) -> None:
+        corpus = list(map(without_probabilities, corpus))
         self._corpus, self.prior = corpus, prior
         self.model = Model(syntax, settings, tables={"word_lists": WORD_LISTS})
         if prior:
@@ -65,8 +66,6 @@ class Training:
         self._gold = gold_drafts(self._words, corpus, settings, self.skipped)
         if not self._gold:
             raise DiscourseError("the training data has no gold discourse relations to learn from")
-        for draft in self._gold:
-            draft.probabilities = None  # In a parser's output that a person corrected, they are out of date.
         self._labelled, self._silver = Labelled(self._words, corpus, self._gold), None
         if silver and silver[0]:
             words = Words(silver[0], self.model.classes, paragraphs)

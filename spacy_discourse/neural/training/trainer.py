@@ -4,7 +4,7 @@ import copy
 import json
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from itertools import chain, cycle
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from safetensors.torch import save_file
 from tqdm import tqdm
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
-from ...document import Document
+from ...document import Document, without_probabilities
 from ...errors import DiscourseError, file_error
 from ...files import atomic_path
 from ..subwords import load_tokenizer
@@ -77,7 +77,7 @@ class Trainer:
         if settings.adapters:
             add_adapters(reader.encoder)
         tokenizer = load_tokenizer(self.tokenizer_json)
-        documents = list(map(_without_probabilities, documents))
+        documents = list(map(without_probabilities, documents))
         self.documents, self.taught, *self.examples = (
             [encode_document(document, tokenizer, self.inventory) for document in part if document.relations]
             for part in (documents, taught, *examples)
@@ -93,7 +93,7 @@ class Trainer:
         """What is read between two checkpoints.
 
         The taught documents come in parts as long as an epoch. Some gold ones join each part: only they
-        have the side tasks, whose untrained heads would otherwise shake an encoder that is nearly done.
+        have the side tasks, whose untrained heads may otherwise shake an encoder that is nearly done.
         """
         parts = round(_length(self.taught) / max(_length(self.documents), SHORTEST_TAUGHT_ROUND))
         parts = max(parts, bool(self.taught))
@@ -177,11 +177,6 @@ class Trainer:
         for mean, current in zip(self.average.parameters(), self.network.parameters(), strict=True):
             if current.requires_grad:
                 mean.lerp_(current.detach(), share)
-
-
-def _without_probabilities(document: Document) -> Document:
-    """In a parser's output that a person has corrected, they are out of date."""
-    return replace(document, relations=[replace(record, probabilities=None) for record in document.relations])
 
 
 def _length(documents: Sequence[Passage]) -> int:
