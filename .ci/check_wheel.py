@@ -15,7 +15,7 @@ files = [
     path for path in (PROJECT / "spacy_discourse").rglob("*") if path.is_file() and path.suffix != ".pyc"
 ]
 expected = {path.relative_to(PROJECT).as_posix() for path in files}
-assert "spacy_discourse/models/cascade/none.npz" in expected, "the checkout has no weights"
+assert "spacy_discourse/weights/cascade/none.npz" in expected, "the checkout has no weights"
 missing = expected - set(ZipFile(wheel).namelist())
 assert not missing, f"the wheel lacks {sorted(missing)}"
 strays = [name for name in ZipFile(wheel).namelist() if name not in expected and ".dist-info/" not in name]

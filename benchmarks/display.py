@@ -10,10 +10,10 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
+from spacy_discourse.core.document import Document
+from spacy_discourse.core.records import Record
+from spacy_discourse.core.tables import Table
 from spacy_discourse.display.html import render_documents
-from spacy_discourse.document import Document
-from spacy_discourse.records import Record
-from spacy_discourse.tables import Table
 
 SENTENCE = "The ferry stayed in the harbour all day because a gale was blowing from the west. "
 SIZES = (5_000, 50_000)

@@ -8,12 +8,12 @@ import sys
 import numpy as np
 from scipy import sparse
 
-from spacy_discourse.formats import read_corpus
-from spacy_discourse.formats.segments import segmented
-from spacy_discourse.scoring.adjustment import benjamini_hochberg
-from spacy_discourse.scoring.frequencies import WORDS, count_features
-from spacy_discourse.scoring.groups.rates import RateRatio, Sample
-from spacy_discourse.tables import Table
+from spacy_discourse.analysis.adjustment import benjamini_hochberg
+from spacy_discourse.analysis.frequencies import WORDS, count_features
+from spacy_discourse.analysis.groups.rates import RateRatio, Sample
+from spacy_discourse.core.tables import Table
+from spacy_discourse.io.corpora import read_corpus
+from spacy_discourse.io.corpora.segments import segmented
 
 # Each group's documents, and their mean length.
 DESIGNS = [

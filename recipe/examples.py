@@ -1,7 +1,8 @@
 """The model-written, model-labelled examples under `data/`, as Documents.
 
 A line is a sense's last level, a tab, and a text with `[1 Arg1]`, `[2 Arg2]` and `[c connective]`.
-`[n words]` are no connective, and a line with the sense `none` has only those. The rest is undecided.
+`[p signal]` is that of a Phrasal relation. `[n words]` are no connective,
+and a line with the sense `none` has only those. The rest is undecided.
 """
 
 import re
@@ -10,12 +11,13 @@ from pathlib import Path
 from random import Random
 
 from spacy_discourse import Document, Record
-from spacy_discourse.errors import file_error
+from spacy_discourse.core.errors import file_error
+from spacy_discourse.core.records import Offsets, part_text
+from spacy_discourse.core.relation_types import ATTRIBUTION, EXPLICIT, IMPLICIT, PHRASAL
 from spacy_discourse.lang import lexicon
-from spacy_discourse.records import Offsets, part_text
 
 DATA = Path(__file__).parent / "data"
-_PIECE = re.compile(r"\[([12cn]) ([^][]*)\]|([^][]+)")
+_PIECE = re.compile(r"\[([12cpn]) ([^][]*)\]|([^][]+)")
 
 
 def language_lexicon(language: str) -> dict[str, lexicon.Entry]:
@@ -44,7 +46,7 @@ def _example(id: str, line: str, entries: dict[str, lexicon.Entry]) -> Document:
     if _PIECE.sub("", marked):
         raise ValueError("its brackets are not paired")
     text = ""
-    parts: dict[str, tuple[tuple[int, int], ...]] = dict.fromkeys("12cn", ())
+    parts: dict[str, tuple[tuple[int, int], ...]] = dict.fromkeys("12cpn", ())
     for key, inside, outside in _PIECE.findall(marked):
         if key:
             parts[key] += ((len(text), len(text) + len(inside)),)
@@ -54,7 +56,11 @@ def _example(id: str, line: str, entries: dict[str, lexicon.Entry]) -> Document:
         if not (parts["1"] and parts["2"]):
             raise ValueError("it lacks an argument")
         entry = entries.get(lexicon.normal_phrase(part_text(text, parts["c"])))
-        type = entry.type if entry else "Explicit" if parts["c"] else "Implicit"
+        type = entry.type if entry else EXPLICIT if parts["c"] else IMPLICIT
+        if parts["p"]:
+            type, parts["c"] = PHRASAL, parts["p"]
+        elif lexicon.SENSES[sense].startswith(ATTRIBUTION):
+            type = ATTRIBUTION
         relations = [Record(type, (lexicon.SENSES[sense],), parts["c"], parts["1"], parts["2"])]
     edges = [0, *(edge for piece in sorted(parts["c"] + parts["n"]) for edge in piece), len(text)]
     undecided = [[start, end] for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]

@@ -10,10 +10,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from spacy_discourse import Document, Record, read_corpus
-from spacy_discourse.formats.gum import NON_COMMERCIAL_GENRES
+from spacy_discourse.core.records import Offsets, merged, part_text
+from spacy_discourse.core.senses import at_level
+from spacy_discourse.io.corpora.gum import NON_COMMERCIAL_GENRES
 from spacy_discourse.lang import lexicon
-from spacy_discourse.records import Offsets, merged, part_text
-from spacy_discourse.senses import at_level
 
 LEXICON = lexicon.load("en")
 FINDER = lexicon.PhraseFinder(LEXICON)

@@ -10,11 +10,11 @@ from itertools import pairwise
 import spacy
 
 from spacy_discourse import Document, Record
-from spacy_discourse.errors import file_error
+from spacy_discourse.core.errors import file_error
+from spacy_discourse.core.records import GAP, Offsets, merged
+from spacy_discourse.core.relation_types import SENSELESS_TYPES
 from spacy_discourse.lang import lexicon
 from spacy_discourse.neural.teaching import with_boundaries
-from spacy_discourse.records import GAP, Offsets, merged
-from spacy_discourse.senses import SENSELESS_TYPES
 
 from .examples import DATA, language_lexicon
 

@@ -33,12 +33,12 @@ commands:
   - name: cascade
     help: Train the bundled cascade, for each kind of syntax.
     script:
-      - 'python run.py train_cascade "${vars.gum}" "${vars.unlabelled}" spacy_discourse/models/cascade'
+      - 'python run.py train_cascade "${vars.gum}" "${vars.unlabelled}" spacy_discourse/weights/cascade'
 
   - name: english
     help: Train the bundled neural parser.
     script:
-      - 'python run.py train_neural english "${vars.gum}" "${vars.unlabelled}" spacy_discourse/models/neural'
+      - 'python run.py train_neural english "${vars.gum}" "${vars.unlabelled}" spacy_discourse/weights/neural'
 
   - name: multilingual
     help: Train the weights of packages/multilingual.

@@ -17,11 +17,11 @@ import spacy
 from tqdm import tqdm
 
 from spacy_discourse import Document, Record
-from spacy_discourse.errors import file_error
+from spacy_discourse.core.errors import file_error
+from spacy_discourse.core.records import PARTS, as_offsets
 from spacy_discourse.neural.parser import NeuralParser
 from spacy_discourse.neural.teaching import teach, with_boundaries
 from spacy_discourse.neural.weights import Weights
-from spacy_discourse.records import PARTS, as_offsets
 
 LABELS = Path(__file__).parent / "data" / "teacher_labels.jsonl.xz"
 # A genre's share grows with this power of its size, so that biomedicine does not drown out speech.

@@ -8,8 +8,8 @@ from dataclasses import replace
 from random import Random
 
 from spacy_discourse import Document, Record
+from spacy_discourse.core.records import part_text
 from spacy_discourse.lang import lexicon
-from spacy_discourse.records import part_text
 
 from .examples import moved
 

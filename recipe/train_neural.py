@@ -16,7 +16,7 @@ import torch
 
 from spacy_discourse import Document, read_corpus
 from spacy_discourse.cli.train_neural import ENCODER, train_to_end
-from spacy_discourse.formats.gum import NON_COMMERCIAL_GENRES
+from spacy_discourse.io.corpora.gum import NON_COMMERCIAL_GENRES
 from spacy_discourse.lang.lexicon import PhraseFinder
 from spacy_discourse.neural.decoding import LATEST
 from spacy_discourse.neural.training.export import calibrate, export

@@ -3,27 +3,27 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .errors import DiscourseError
-from .parts import Part
-from .records import Record
-from .relation import Relation
+from .core.errors import DiscourseError
+from .core.parts import Part
+from .core.records import Record
+from .core.relation import Relation
 
 if TYPE_CHECKING:
-    from .conversion import from_doc, to_doc
+    from .analysis.rows import to_rows
+    from .core.conversion import from_doc, to_doc
+    from .core.document import Document
     from .display.docs import render
-    from .display.flat import to_rows
-    from .document import Document
-    from .formats import read_corpus, write_corpus
+    from .io.corpora import read_corpus, write_corpus
 
 # spaCy imports this package for every pipeline on the machine, so the rest waits until it is asked for.
 _MODULES = {
-    "Document": ".document",
-    "from_doc": ".conversion",
-    "read_corpus": ".formats",
+    "Document": ".core.document",
+    "from_doc": ".core.conversion",
+    "read_corpus": ".io.corpora",
     "render": ".display.docs",
-    "to_doc": ".conversion",
-    "to_rows": ".display.flat",
-    "write_corpus": ".formats",
+    "to_doc": ".core.conversion",
+    "to_rows": ".analysis.rows",
+    "write_corpus": ".io.corpora",
 }
 
 __all__ = [

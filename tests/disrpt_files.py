@@ -1,7 +1,7 @@
 """DISRPT files from a short notation. In the words, `/so` begins a connective and `+that` continues one."""
 
-from spacy_discourse.formats.disrpt_rows import COLUMNS
-from spacy_discourse.formats.tokens import parse_ranges
+from spacy_discourse.io.corpora.disrpt_rows import COLUMNS
+from spacy_discourse.io.corpora.tokens import parse_ranges
 
 
 def tok(words, id="talk"):

@@ -2,8 +2,8 @@
 
 import re
 
-from spacy_discourse.document import Document
-from spacy_discourse.records import Record
+from spacy_discourse.core.document import Document
+from spacy_discourse.core.records import Record
 
 MARK = re.compile(r"\[([12c]) ([^\]]*)\]")
 

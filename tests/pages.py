@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from markup import document
 
-from spacy_discourse.document import Document
+from spacy_discourse.core.document import Document
 
 # What a reader sees, whatever the colours: Arg1 has a solid line and Arg2 a dashed one.
 UNDERLINED = """pieces => [

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from spacy_discourse.relation import get_records
+from spacy_discourse.core.relation import get_records
 
 FOLDER = Path(__file__).parent / "plain"
 

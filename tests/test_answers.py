@@ -11,7 +11,7 @@ from markup import document
 from spacy.tokens import Doc, DocBin
 
 from spacy_discourse import DiscourseError, Record, Relation, read_corpus, to_doc, write_corpus
-from spacy_discourse.relation import get_records, set_records
+from spacy_discourse.core.relation import get_records, set_records
 
 NLP = spacy.blank("en")
 CHANCES = {"Contingency.Cause.Reason": 0.75, "EntRel": 0.125}

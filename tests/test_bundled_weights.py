@@ -12,14 +12,14 @@ from plain_sentences import wrong_sentences
 from spacy.tokens import Doc, Span
 
 import spacy_discourse
-from spacy_discourse.batch.parsing import parse_text
+from spacy_discourse.core.records import part_text
+from spacy_discourse.core.relation import get_records
+from spacy_discourse.core.senses import at_level
 from spacy_discourse.lang.lexicon import SENSES
-from spacy_discourse.records import part_text
-from spacy_discourse.relation import get_records
-from spacy_discourse.senses import at_level
+from spacy_discourse.runner.parsing import parse_text
 
 ROOT = Path(__file__).parents[1]
-MODELS = Path(spacy_discourse.__file__).parent / "models"
+MODELS = Path(spacy_discourse.__file__).parent / "weights"
 PARSERS = {
     "cascade-blank": ("blank:en", "discourse_parser"),
     "cascade-small": ("en_core_web_sm", "discourse_parser"),

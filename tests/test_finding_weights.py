@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import spacy
 
-from spacy_discourse.models.finding import find_weights
+from spacy_discourse.weights.finding import find_weights
 
 FROZEN = Path(__file__).parent / "cascade" / "version1" / "default"
 
@@ -35,7 +35,7 @@ def test_weights_are_found_by_folder_by_name_and_by_language(iberian):
 
 def test_english_keeps_the_bundled_weights_and_an_unknown_language_gets_multilingual_ones(iberian):
     bundled = find_weights("cascade", "english")
-    assert bundled.parent.name == "models"
+    assert bundled.parent.name == "weights"
     assert [find_weights("cascade", language=language) for language in ("en", "fi")] == [bundled, iberian]
     meta = json.loads((iberian / "meta.json").read_text())
     (iberian / "meta.json").write_text(json.dumps(meta | {"languages": []}))

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import spacy_discourse
-from spacy_discourse.dependency.conventions import DEFAULT_CONVENTION
+from spacy_discourse.evaluation.dependency.conventions import DEFAULT_CONVENTION
 from spacy_discourse.pipeline.dependency_scorer import make_parser_scorer
 
 # spaCy would import torch before we could, and an import that is caught leaves no trace in sys.modules.
@@ -55,11 +55,13 @@ def found():
 def test_a_blank_pipeline_imports_only_what_registering_needs(found):
     factories = {f"pipeline.{name}" for name in ("factories", "neural", "benepar", "dependency_scorer")}
     assert set(found["modules"]) - factories == {
-        "errors",
-        "parts",
-        "records",
-        "relation",
-        "text",
+        "core",
+        "core.errors",
+        "core.parts",
+        "core.records",
+        "core.relation",
+        "core.relation_types",
+        "core.text",
         "pipeline",
         "pipeline.base",
     }

@@ -7,7 +7,7 @@ import pytest
 import spacy
 
 from spacy_discourse import Record
-from spacy_discourse.relation import get_records
+from spacy_discourse.core.relation import get_records
 
 pytestmark = [
     pytest.mark.parametrize("stored", [Path(__file__).parent / f"version{n}" for n in (1, 2)], ids="12"),

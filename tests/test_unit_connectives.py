@@ -5,10 +5,10 @@ import re
 import pytest
 
 from spacy_discourse import Document, Record
-from spacy_discourse.batch.unit_connectives import row_parts
-from spacy_discourse.formats.disrpt_roles import Row
-from spacy_discourse.formats.tokens import offsets_of, parse_ranges
+from spacy_discourse.io.corpora.disrpt_roles import Row
+from spacy_discourse.io.corpora.tokens import offsets_of, parse_ranges
 from spacy_discourse.lang.lexicon import parse
+from spacy_discourse.runner.unit_connectives import row_parts
 
 LEXICON = parse("[coordinator]\nConjunction: and?\nContrast: but\n[subordinator]\nReason: since?")
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..linear.arrays import Array
-from ..linear.calibration import IDENTITY, apply_curve, fit_curve
+from ..core.calibration import IDENTITY, apply_curve, fit_curve
 from .arguments.refining import sentences_of
 from .draft import Draft
+from .linear.arrays import Array
 from .model import Model
 from .syntax.view import View
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..linear.arrays import Array, columns, find, next_true
-from ..linear.hashing import combine, hash_text
-from ..records import GAP
+from ..core.records import GAP
+from .linear.arrays import Array, columns, find, next_true
+from .linear.hashing import combine, hash_text
 from .model import Model
 from .syntax.spelling import normal_form
 from .syntax.words import Words

@@ -6,8 +6,8 @@ from itertools import islice
 
 import numpy as np
 
-from ..linear.arrays import Array, columns
-from ..records import Offsets, Probabilities, Record, merged
+from ..core.records import Offsets, Probabilities, Record, merged
+from .linear.arrays import Array, columns
 from .syntax.words import Words
 
 Ranges = tuple[tuple[int, int], ...]

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from spacy.tokens import Doc
 
-from ..linear.arrays import Array
-from ..records import Record
+from ..core.records import Record
 from .draft import Draft, to_drafts
 from .features.pair_features import BETWEEN, WITHIN
+from .linear.arrays import Array
 from .model import Model
 from .runner import Runner
 from .stages import explicit_sense, nonexplicit_sense

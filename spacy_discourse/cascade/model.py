@@ -9,11 +9,11 @@ from typing import Any, TypedDict, TypeVar
 
 import numpy as np
 
-from ..linear.arrays import Array, group_argmax, group_softmax, softmax
-from ..linear.hashing import Atoms
-from ..linear.learner import Learner
-from ..linear.weights import LinearWeights
 from .draft import Draft
+from .linear.arrays import Array, group_argmax, group_softmax, softmax
+from .linear.hashing import Atoms
+from .linear.learner import Learner
+from .linear.weights import LinearWeights
 from .settings import CascadeSettings
 from .syntax.spelling import WordClasses
 from .syntax.view import View

@@ -9,13 +9,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..errors import DiscourseError
+from ..core.errors import DiscourseError
+from ..core.records import GAP
 from ..lang.en.wordlists import STAND_INS
 from ..lang.lexicon import user_entries
-from ..linear.arrays import Array, ranges
-from ..linear.hashing import hash_text
-from ..records import GAP
 from .dictionary import LONGEST_PHRASE, Traits, connective_keys, dictionary, entry_key, spellings
+from .linear.arrays import Array, ranges
+from .linear.hashing import hash_text
 from .model import Model
 from .syntax.view import View
 from .syntax.words import Tokenizer

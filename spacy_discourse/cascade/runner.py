@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from spacy.tokens import Doc
 
-from ..records import Record
+from ..core.records import Record
 from .draft import Draft, to_records
 from .model import Model
 from .own_connectives import with_connectives

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from ..errors import DiscourseError
+from ..core.errors import DiscourseError
 
 PAPER_LOCATORS = ("three-tags", "three-tags-test", "three-tags-train-test", "two-tags", "same-or-previous")
 CHOICES: dict[str, tuple[Any, ...]] = {

@@ -12,11 +12,11 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import file_error
-from ..linear.arrays import Array
-from ..linear.weights import LinearWeights
-from ..models.finding import MANIFESTS, find_weights
-from ..models.folders import StoredWeights
+from ..core.errors import file_error
+from ..weights.finding import MANIFESTS, find_weights
+from ..weights.folders import StoredWeights
+from .linear.arrays import Array
+from .linear.weights import LinearWeights
 from .model import FEATURE_VERSION, Model
 from .settings import CascadeSettings
 from .syntax.reading import SYNTAXES

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib.metadata import version
 
-from ..errors import DiscourseError
+from ..core.errors import DiscourseError
 
 PROGRAM = "spacy-discourse"
 COMMANDS = {

@@ -4,15 +4,15 @@ import argparse
 import sys
 from pathlib import Path
 
-from ..batch.disrpt_answers import with_connectives, with_relation_labels
-from ..errors import file_error
-from ..files import atomic_path, is_same_file
-from ..formats.context import Context
-from ..formats.detection import format_of_file
-from ..formats.disrpt_labels import YEARS
-from ..formats.disrpt_rows import find_token_file
-from ..formats.flaws import Flaws
-from ..formats.lines import open_output
+from ..core.errors import file_error
+from ..io.corpora.context import Context
+from ..io.corpora.detection import format_of_file
+from ..io.corpora.disrpt_labels import YEARS
+from ..io.corpora.disrpt_rows import find_token_file
+from ..io.corpora.flaws import Flaws
+from ..io.corpora.lines import open_output
+from ..io.files import atomic_path, is_same_file
+from ..runner.disrpt_answers import with_connectives, with_relation_labels
 from .corpus_arguments import add_reading_arguments
 from .parser_arguments import add_parser_arguments, job_of
 

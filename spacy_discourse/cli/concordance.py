@@ -9,14 +9,14 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from ..document import Document
-from ..errors import DiscourseError, file_error
-from ..files import atomic_path, is_same_file
-from ..scoring.concordance import COLUMNS, ORDERS, Hit, Query
-from ..scoring.concordance_lines import aligned_lines
-from ..scoring.frequencies import meta_text
-from ..scoring.groups.membership import listed
-from ..tables import Table
+from ..analysis.concordance import COLUMNS, ORDERS, Hit, Query
+from ..analysis.concordance_lines import aligned_lines
+from ..analysis.frequencies import meta_text
+from ..analysis.groups.membership import listed
+from ..core.document import Document
+from ..core.errors import DiscourseError, file_error
+from ..core.tables import Table
+from ..io.files import atomic_path, is_same_file
 from .corpus_arguments import add_corpus_arguments
 from .counting_arguments import add_paths, all_documents, read_paths
 

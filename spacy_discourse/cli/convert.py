@@ -7,14 +7,14 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from ..conversion import retokenized
-from ..document import Document
-from ..errors import DiscourseError, file_error
-from ..formats import read_corpus, write_corpus
-from ..formats.writing import FORMATS, format_name
+from ..core.conversion import retokenized
+from ..core.document import Document
+from ..core.errors import DiscourseError, file_error
+from ..core.records import Record
+from ..core.senses import CONLL16_SENSES, to_conll16
+from ..io.corpora import read_corpus, write_corpus
+from ..io.corpora.writing import FORMATS, format_name
 from ..pipeline.loading import load_base
-from ..records import Record
-from ..senses import CONLL16_SENSES, to_conll16
 from .corpus_arguments import add_corpus_arguments, read_chosen
 
 _SUFFIXES = (".jsonl", ".spacy", ".conllu")

@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ..document import Document
-from ..errors import EmptySplit
-from ..formats import read_corpus
+from ..core.document import Document
+from ..core.errors import EmptySplit
+from ..io.corpora import read_corpus
 from .encoding_argument import add_encoding_argument
 
 

@@ -4,8 +4,8 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from ..document import Document
-from ..files import file_ids
+from ..core.document import Document
+from ..io.files import file_ids
 from .corpus_arguments import read_chosen
 
 Corpora = list[tuple[str, list[Document]]]

@@ -5,9 +5,9 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from ..dependency.conventions import CONVENTIONS, DEFAULT_CONVENTION, Convention
-from ..dependency.reports import render
-from ..tables import TABLE_FORMATS, Table
+from ..core.tables import TABLE_FORMATS, Table
+from ..evaluation.dependency.conventions import CONVENTIONS, DEFAULT_CONVENTION, Convention
+from ..evaluation.dependency.reports import render
 from .encoding_argument import add_encoding_argument
 
 

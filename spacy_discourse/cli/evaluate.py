@@ -7,21 +7,21 @@ from pathlib import Path
 from spacy.language import Language
 from tqdm import tqdm
 
-from ..batch.parsing import parse_text
 from ..cascade.syntax.reading import SYNTAXES
 from ..cascade.training.corpus import best_syntax, corpus_docs, has_benepar
+from ..core.document import Document
+from ..core.errors import file_error
+from ..core.relation import get_records
+from ..core.tables import TABLE_FORMATS, Table, render_tables
 from ..display.html import render_documents
-from ..document import Document
-from ..errors import file_error
-from ..files import atomic_path
-from ..formats import write_corpus
+from ..evaluation.discourse import breakdown
+from ..evaluation.discourse.conll16 import LEVELS, score_documents
+from ..evaluation.discourse.summary import summarize, true_relations
+from ..io.corpora import write_corpus
+from ..io.files import atomic_path
 from ..pipeline.base import RelationPipe
 from ..pipeline.loading import load_pipeline
-from ..relation import get_records
-from ..scoring import breakdown
-from ..scoring.discourse import LEVELS, score_documents
-from ..scoring.summary import summarize, true_relations
-from ..tables import TABLE_FORMATS, Table, render_tables
+from ..runner.parsing import parse_text
 from .corpus_arguments import add_corpus_arguments, read_chosen
 
 

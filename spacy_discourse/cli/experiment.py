@@ -6,10 +6,10 @@ from pathlib import Path
 from ..cascade.syntax.reading import SYNTAXES
 from ..cascade.training.corpus import best_syntax, cleaned
 from ..cascade.training.experiments import EXPERIMENTS, Setup
-from ..document import Document
-from ..errors import EmptySplit, file_error
-from ..formats import read_corpus
-from ..tables import TABLE_FORMATS, render_tables
+from ..core.document import Document
+from ..core.errors import EmptySplit, file_error
+from ..core.tables import TABLE_FORMATS, render_tables
+from ..io.corpora import read_corpus
 from .corpus_arguments import add_corpus_arguments, read_chosen, reading_options
 from .training_arguments import add_training_arguments, load_syntax_pipeline, read_settings
 

@@ -6,19 +6,19 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from itertools import chain
 
-from ..batch import pools
-from ..batch.inputs import DocumentStream, find_sources, with_unique_ids
-from ..batch.output import Output
-from ..batch.quoting import QUOTINGS
-from ..batch.reading import INPUT_FORMATS, InputOptions
-from ..batch.rows import Fields
-from ..batch.run import Failures, Run, progress_bar
-from ..batch.settings import settings_of
-from ..batch.shards import SHARD_DOCUMENTS
-from ..batch.worker import Job
-from ..batch.writers import WRITERS
-from ..errors import DiscourseError
-from ..text import PARAGRAPH_MODES
+from ..core.errors import DiscourseError
+from ..core.text import PARAGRAPH_MODES
+from ..io.texts.inputs import DocumentStream, find_sources, with_unique_ids
+from ..io.texts.quoting import QUOTINGS
+from ..io.texts.reading import INPUT_FORMATS, InputOptions
+from ..io.texts.rows import Fields
+from ..runner import pools
+from ..runner.output import Output
+from ..runner.run import Failures, Run, progress_bar
+from ..runner.settings import settings_of
+from ..runner.shards import SHARD_DOCUMENTS
+from ..runner.worker import Job
+from ..runner.writers import WRITERS
 from .encoding_argument import add_encoding_argument
 from .parser_arguments import add_parser_arguments, job_of, names_in
 

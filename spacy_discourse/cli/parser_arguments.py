@@ -4,10 +4,10 @@ import argparse
 import os
 from pathlib import Path
 
-from ..batch.connectives import parse_connective, read_connectives
-from ..batch.worker import Job
+from ..core.relation_types import PREDICTED_TYPES
 from ..pipeline.loading import choose_pipeline
-from ..records import PREDICTED_TYPES
+from ..runner.connectives import parse_connective, read_connectives
+from ..runner.worker import Job
 
 
 def add_parser_arguments(parser: argparse.ArgumentParser) -> None:

@@ -4,13 +4,13 @@ import argparse
 import sys
 from pathlib import Path
 
-from ..dependency.conventions import CONTENT_MEASURES, MEASURES, Convention, get_convention
-from ..dependency.corpora import score_corpora
-from ..dependency.plots import write_plots
-from ..dependency.ranking import rank_systems
-from ..dependency.reports import RANK_TABLES, rank_tables
-from ..errors import DiscourseError, file_error
-from ..scoring.figures import PLOT_FORMATS, import_matplotlib
+from ..core.errors import DiscourseError, file_error
+from ..evaluation.dependency.conventions import CONTENT_MEASURES, MEASURES, Convention, get_convention
+from ..evaluation.dependency.corpora import score_corpora
+from ..evaluation.dependency.plots import write_plots
+from ..evaluation.dependency.ranking import rank_systems
+from ..evaluation.dependency.reports import RANK_TABLES, rank_tables
+from ..evaluation.figures import PLOT_FORMATS, import_matplotlib
 from .dependency_arguments import add_shared_arguments, show
 
 PAPER_MEASURES = ("MacroLAS", "LCM")

@@ -7,14 +7,14 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from ..errors import DiscourseError
-from ..formats.context import Context
-from ..formats.flaws import Flaws
-from ..scoring.corpus_files import score_paths
-from ..scoring.discourse import LEVELS
-from ..scoring.disrpt import task_scores
-from ..scoring.report import GROUPS, DiscourseScores
-from ..tables import TABLE_FORMATS, render_tables
+from ..core.errors import DiscourseError
+from ..core.tables import TABLE_FORMATS, render_tables
+from ..evaluation.discourse.conll16 import LEVELS
+from ..evaluation.discourse.corpus_files import score_paths
+from ..evaluation.discourse.disrpt import task_scores
+from ..evaluation.discourse.report import GROUPS, DiscourseScores
+from ..io.corpora.context import Context
+from ..io.corpora.flaws import Flaws
 from .corpus_arguments import add_corpus_arguments, reading_options
 
 _MODES = """\

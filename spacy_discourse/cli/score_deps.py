@@ -4,12 +4,12 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from ..dependency.breakdowns import by_label, by_length, near_misses
-from ..dependency.comparison import Comparison
-from ..dependency.conventions import get_convention
-from ..dependency.evaluation import compare, read_treebank, score
-from ..dependency.reports import score_tables
-from ..files import file_ids
+from ..evaluation.dependency.breakdowns import by_label, by_length, near_misses
+from ..evaluation.dependency.comparison import Comparison
+from ..evaluation.dependency.conventions import get_convention
+from ..evaluation.dependency.evaluation import compare, read_treebank, score
+from ..evaluation.dependency.reports import score_tables
+from ..io.files import file_ids
 from .dependency_arguments import add_shared_arguments, show
 
 

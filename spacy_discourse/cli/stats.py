@@ -7,17 +7,17 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from ..document import Document
-from ..errors import DiscourseError, file_error
-from ..formats.segments import segmented
+from ..analysis.adjustment import ADJUSTMENTS
+from ..analysis.corpus_stats import corpus_tables
+from ..analysis.frequencies import KINDS, frequency_tables
+from ..analysis.groups.membership import BY_FILE, grouped, paired
+from ..core.document import Document
+from ..core.errors import DiscourseError, file_error
+from ..core.tables import TABLE_FORMATS, Table, render_tables
+from ..evaluation.discourse.conll16 import LEVELS
+from ..evaluation.figures import PLOT_FORMATS, import_matplotlib
+from ..io.corpora.segments import segmented
 from ..pipeline.loading import FALLBACK_PIPELINE, load_base
-from ..scoring.adjustment import ADJUSTMENTS
-from ..scoring.corpus_stats import corpus_tables
-from ..scoring.discourse import LEVELS
-from ..scoring.figures import PLOT_FORMATS, import_matplotlib
-from ..scoring.frequencies import KINDS, frequency_tables
-from ..scoring.groups.membership import BY_FILE, grouped, paired
-from ..tables import TABLE_FORMATS, Table, render_tables
 from .corpus_arguments import add_corpus_arguments
 from .counting_arguments import Corpora, add_paths, all_documents, read_paths
 
@@ -106,9 +106,9 @@ def _compare(
     corpora: Corpora, with_sentences: Callable[[Document], Document], args: argparse.Namespace
 ) -> None:
     # These import scipy, which the other reports need not wait for.
-    from ..scoring.groups.comparison import compare_groups
-    from ..scoring.groups.plot import write_plot
-    from ..scoring.groups.report import flat_table, group_tables
+    from ..analysis.groups.comparison import compare_groups
+    from ..analysis.groups.plot import write_plot
+    from ..analysis.groups.report import flat_table, group_tables
 
     groups = grouped(corpora, args.by)
     result = compare_groups(

@@ -6,13 +6,13 @@ import sys
 import spacy
 from tqdm import tqdm
 
-from ..batch.inputs import DocumentStream, find_sources
-from ..batch.pieces import cut
-from ..batch.reading import InputOptions
-from ..document import Document
-from ..errors import DiscourseError, import_extra
-from ..models.finding import find_weights
-from ..text import clean
+from ..core.document import Document
+from ..core.errors import DiscourseError, import_extra
+from ..core.text import clean
+from ..io.texts.inputs import DocumentStream, find_sources
+from ..io.texts.reading import InputOptions
+from ..runner.pieces import cut
+from ..weights.finding import find_weights
 
 PASSAGE_CHARACTERS = 20_000
 

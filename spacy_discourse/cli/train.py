@@ -11,9 +11,9 @@ from ..cascade.syntax.reading import SYNTAXES
 from ..cascade.training.corpus import cleaned, corpus_docs, has_benepar, has_parser
 from ..cascade.training.gold import report_skipped
 from ..cascade.training.trainer import Training
-from ..document import Document
-from ..errors import DiscourseError, EmptySplit, file_error
-from ..formats import read_corpus
+from ..core.document import Document
+from ..core.errors import DiscourseError, EmptySplit, file_error
+from ..io.corpora import read_corpus
 from . import teaching
 from . import train_neural as neural
 from .corpus_arguments import add_corpus_arguments, read_chosen, reading_options

@@ -6,8 +6,8 @@ import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..document import Document
-from ..errors import DiscourseError, file_error, import_extra
+from ..core.document import Document
+from ..core.errors import DiscourseError, file_error, import_extra
 from .teaching import teacher_labelled
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ import argparse
 from spacy.language import Language
 
 from ..cascade.settings import CHOICES, PRESETS, CascadeSettings
-from ..errors import DiscourseError
+from ..core.errors import DiscourseError
 from ..pipeline.loading import BENEPAR, load_base
 
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
-from ..records import Offsets, Record
-from ..scoring.summary import FULL, normalize
+from ..core.records import Offsets, Record
+from ..evaluation.discourse.summary import FULL, normalize
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ import warnings
 from collections.abc import Iterable, Sequence
 from typing import TextIO
 
-from ..document import Document
-from ..tables import spreadsheet_text
-from .flat import columns, rows_of
+from ..analysis.rows import columns, rows_of
+from ..core.document import Document
+from ..core.tables import spreadsheet_text
 
 
 def write(documents: Iterable[Document], stream: TextIO, meta: Sequence[str] = ()) -> None:

@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from spacy.tokens import Doc, Span
 from spacy.util import is_in_jupyter
 
-from ..document import Document
-from ..errors import DiscourseError
-from ..records import Offsets, Record
-from ..relation import get_records
+from ..core.document import Document
+from ..core.errors import DiscourseError
+from ..core.records import Offsets, Record
+from ..core.relation import get_records
 
 Docs = Doc | Span | Iterable[Doc | Span]
 

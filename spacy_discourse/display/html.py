@@ -13,12 +13,12 @@ from html import escape
 from importlib.resources import files
 from typing import TextIO
 
-from ..document import Document
-from ..errors import DiscourseError
-from ..records import PARTS, Record
-from ..roles import argument_roles
-from ..scoring.summary import true_relations
-from ..senses import CLASSES, at_level
+from ..core.document import Document
+from ..core.errors import DiscourseError
+from ..core.records import PARTS, Record
+from ..core.roles import argument_roles
+from ..core.senses import CLASSES, at_level
+from ..evaluation.discourse.summary import true_relations
 from .comparison import Verdict, compare
 from .rows import Pieces, row_starts
 

@@ -5,9 +5,9 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from typing import TextIO
 
-from ..document import Document
-from ..records import Record, part_text
-from ..tables import printable
+from ..core.document import Document
+from ..core.records import Record, part_text
+from ..core.tables import printable
 
 _WIDEST = 110
 _NARROWEST = 40

@@ -5,8 +5,8 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from ..records import PARTS, Offsets, Record
-from ..text import paragraph_breaks
+from ..core.records import PARTS, Offsets, Record
+from ..core.text import paragraph_breaks
 
 _LONG_ROW = 1000
 # Laying out a longer row in one go would stall the browser at every step.

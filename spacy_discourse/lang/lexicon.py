@@ -18,9 +18,9 @@ from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
-from ..errors import DiscourseError
-from ..records import GAP
-from ..text import STRAIGHT_QUOTES
+from ..core.errors import DiscourseError
+from ..core.records import GAP
+from ..core.text import STRAIGHT_QUOTES
 
 _DIRECTED = {
     "Contingency.Condition": "cond",
@@ -33,7 +33,7 @@ _DIRECTED = {
     "Expansion.Manner": "manner",
     "Expansion.Substitution": "subst",
 }
-# PDTB-3's senses, by their last level.
+# PDTB-3's senses and those of attribution, by their last level.
 SENSES = {
     sense.rpartition(".")[2]: sense
     for sense in (
@@ -48,6 +48,8 @@ SENSES = {
         "Expansion.Conjunction",
         "Expansion.Disjunction",
         "Expansion.Equivalence",
+        "Attribution.Positive",
+        "Attribution.Negative",
         *(f"{kind}.Arg{number}-as-{role}" for kind, role in _DIRECTED.items() for number in (1, 2)),
     )
 }

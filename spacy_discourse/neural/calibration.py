@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..linear.arrays import sigmoid
-from ..linear.calibration import fit_logistic
+from ..cascade.linear.arrays import sigmoid
+from ..core.calibration import fit_logistic
 
 PRIOR_STRENGTH = 2.0
 

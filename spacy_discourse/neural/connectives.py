@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..core.records import GAP
+from ..core.text import CleanText
 from ..lang.lexicon import LOOKING_BACK, Entry, PhraseFinder
-from ..records import GAP
-from ..text import CleanText
 from .decoding import Decoding
 from .labels import CONNECTIVE_REACH, connective_key, phrase_key
 from .stretch import Stretch

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..records import Record
+from ..core.records import Record
 from . import role_crf
 from .graphs import Graphs
 from .stretch import Stretch, unit_roles

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..errors import import_extra
-from ..linear.arrays import sigmoid
+from ..cascade.linear.arrays import sigmoid
+from ..core.errors import import_extra
 from .role_crf import REACH, ROLES
 from .subwords import Subwords, windows
 from .weights import READER, RELATER, Weights

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 from unicodedata import normalize
 
-from ..records import Offsets, part_text
+from ..core.records import Offsets, part_text
 
 # A connective's last word starts fewer than this many subwords after its first.
 CONNECTIVE_REACH = 40

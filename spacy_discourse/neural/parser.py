@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..best_senses import likeliest
+from ..cascade.linear.arrays import sigmoid
+from ..core.best_senses import likeliest
+from ..core.records import Offsets, Record, in_text_order
+from ..core.text import clean
 from ..lang.lexicon import Entry
-from ..linear.arrays import sigmoid
-from ..records import Offsets, Record, in_text_order
-from ..text import clean
 from . import role_crf, sentences
 from .calibration import Evidence
 from .connectives import Anchor, Match, Phrases, connective_anchors, settle_starts, within

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..best_senses import best_senses
+from ..core.best_senses import best_senses
 from ..lang.lexicon import Entry
 from .labels import Label
 from .weights import Weights

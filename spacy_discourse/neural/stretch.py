@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..records import Offsets
+from ..core.records import Offsets
 from . import role_crf
 from .graphs import Reading
 from .subwords import STARTS_PARAGRAPH, Subwords

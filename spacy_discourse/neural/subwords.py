@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from tokenizers import Tokenizer
 
-from ..text import CleanText, clean
+from ..core.text import CleanText, clean
 
 # A subword's shape tells the encoder what its tokenizer throws away: spacing and case.
 INSIDE_WORD, GLUED, AFTER_SPACE, STARTS_PARAGRAPH, STARTS_TEXT = range(5)

@@ -3,9 +3,9 @@
 import numpy as np
 from spacy.language import Language
 
-from ..conversion import first_tokens, retokenized
-from ..document import Document
-from ..records import Record, in_text_order
+from ..core.conversion import first_tokens, retokenized
+from ..core.document import Document
+from ..core.records import Record, in_text_order
 from .parser import NeuralParser
 
 # A student learns best from what is more likely than not, where a user wants recall too.

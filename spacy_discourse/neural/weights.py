@@ -7,10 +7,10 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..errors import file_error
+from ..core.errors import file_error
 from ..lang.lexicon import Entry
-from ..models.finding import MANIFESTS, find_weights
-from ..models.folders import StoredWeights
+from ..weights.finding import MANIFESTS, find_weights
+from ..weights.folders import StoredWeights
 from .calibration import Calibration
 from .decoding import VERSION_1, Decoding
 from .labels import Label, LabelCounts

@@ -14,12 +14,12 @@ from spacy.training import Example
 from spacy.util import minibatch
 from spacy.vocab import Vocab
 
-from ..errors import DiscourseError
-from ..records import Record
-from ..relation import register_extensions, set_records, set_spans
+from ..core.errors import DiscourseError
+from ..core.records import Record
+from ..core.relation import register_extensions, set_records, set_spans
 
 if TYPE_CHECKING:
-    from ..models.folders import StoredWeights
+    from ..weights.folders import StoredWeights
     from .pairs import Pair
 
 SCORE_WEIGHTS: dict[str, float | None] = {"discourse_f": 1.0, "discourse_p": 0.0, "discourse_r": 0.0}
@@ -35,10 +35,6 @@ class RelationPipe(Pipe):
 
     A subclass supplies `predict`, `sense_chances`, `_known_labels` and its weights.
     """
-
-    # The defaults of pipelines that were pickled before these existed.
-    connectives: Mapping[str, str] = {}
-    spans_key: str | None = None
 
     def __init__(
         self,
@@ -58,6 +54,7 @@ class RelationPipe(Pipe):
         self.threshold = threshold
         self.types = None if types is None else list(types)
         self.spans_key = spans_key
+        self.connectives: Mapping[str, str] = {}
         if connectives is not None:
             self.add_connectives(connectives)
 
@@ -135,7 +132,7 @@ class RelationPipe(Pipe):
                 yield from docs
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
-        from ..scoring.examples import score_examples
+        from ..evaluation.discourse.examples import score_examples
 
         return score_examples(examples)
 
@@ -199,8 +196,8 @@ def warn_if_other_language(name: str, pipeline_language: str, weights_language: 
 
 
 def _with_best_sense(record: Record, chances: Mapping[str, float]) -> Record:
-    from ..best_senses import best_senses, likeliest
-    from ..senses import SENSELESS_TYPES
+    from ..core.best_senses import best_senses, likeliest
+    from ..core.relation_types import SENSELESS_TYPES
 
     if not (senses := tuple(chances)):
         return replace(record, senses=(), score=None)

@@ -8,8 +8,8 @@ from spacy.language import Language
 from spacy.pipeline import Pipe, Sentencizer
 from spacy.tokens import Doc, Token
 
-from ..errors import DiscourseError
-from ..text import check_paragraph_mode, paragraph_breaks
+from ..core.errors import DiscourseError
+from ..core.text import check_paragraph_mode, paragraph_breaks
 
 if TYPE_CHECKING:
     from .benepar_model import BeneparModel

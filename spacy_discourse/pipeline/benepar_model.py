@@ -13,7 +13,7 @@ from spacy.util import minibatch
 from thinc.api import get_torch_default_device
 
 from ..cascade.syntax.benepar import Constituents, constituents
-from ..errors import DiscourseError, import_extra
+from ..core.errors import DiscourseError, import_extra
 
 # The rest of a URL or a hash says nothing about syntax, and would use up the model's 512 subwords.
 _LONGEST_WORD = 40

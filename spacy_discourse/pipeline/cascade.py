@@ -13,8 +13,9 @@ from ..cascade.stages.explicit_sense import known_senses
 from ..cascade.storage import BUNDLED, Bundle, bundled
 from ..cascade.syntax.benepar import keep_plain_trees
 from ..cascade.syntax.syntax_choice import check_syntax_option
-from ..records import PREDICTED_TYPES, Record
-from ..text import check_paragraph_mode
+from ..core.records import Record
+from ..core.relation_types import PREDICTED_TYPES
+from ..core.text import check_paragraph_mode
 from .base import RelationPipe, warn_if_other_language
 from .configured import configured_folder
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.util import get_minor_version_range
 
-from ..errors import DiscourseError, file_error
-from ..models.finding import find_weights, installed
+from ..core.errors import DiscourseError, file_error
+from ..weights.finding import find_weights, installed
 
 
 def configured_folder(nlp: Language, kind: str, model: str | None) -> Path:

@@ -61,7 +61,7 @@ def _parser_scores(
 
 
 def _sentence_scores(examples: Iterable[Example], convention: str, ignore_case: bool) -> dict[str, Any]:
-    from ..dependency.evaluation import score_examples
+    from ..evaluation.dependency.evaluation import score_examples
 
     scores = score_examples(examples, convention=convention, ignore_case=ignore_case)
     return {
@@ -71,7 +71,7 @@ def _sentence_scores(examples: Iterable[Example], convention: str, ignore_case: 
 
 
 def _measures(convention: str) -> Iterable[str]:
-    from ..dependency.conventions import get_convention
+    from ..evaluation.dependency.conventions import get_convention
 
     return get_convention(convention).measures
 

@@ -9,8 +9,8 @@ from typing import Any
 import spacy
 from spacy.language import Language
 
-from ..errors import DiscourseError
-from ..models.finding import find_weights, languages
+from ..core.errors import DiscourseError
+from ..weights.finding import find_weights, languages
 from .base import RelationPipe
 
 DEFAULT_PIPELINE = "en_core_web_sm"

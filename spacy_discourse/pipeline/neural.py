@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..errors import DiscourseError, import_extra
-from ..records import PREDICTED_TYPES, Record
-from ..text import check_paragraph_mode
+from ..core.errors import DiscourseError, import_extra
+from ..core.records import Record
+from ..core.relation_types import PREDICTED_TYPES
+from ..core.text import check_paragraph_mode
 from .base import PARSER_CONFIG, SCORE_WEIGHTS, RelationPipe, warn_if_other_language
 
 if TYPE_CHECKING:
@@ -70,9 +71,6 @@ class NeuralDiscourseParser(RelationPipe):
 
     Reads `doc.text`, and with `follow_sentences` the Doc's sentences. Writes `doc._.discourse_relations`.
     """
-
-    # The defaults of pipelines that were pickled before these existed.
-    follow_sentences = False
 
     def __init__(
         self,

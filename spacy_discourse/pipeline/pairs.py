@@ -5,10 +5,10 @@ from typing import Any
 
 from spacy.tokens import Span
 
-from ..errors import DiscourseError
-from ..parts import Part
-from ..records import Record
-from ..text import clean
+from ..core.errors import DiscourseError
+from ..core.parts import Part
+from ..core.records import Record
+from ..core.text import clean
 
 Pair = Iterable[str | Span | Part | None]
 

@@ -15,8 +15,8 @@ from ..cascade.parser import find_explicit, find_relations
 from ..cascade.settings import CascadeSettings
 from ..cascade.storage import Bundle
 from ..cascade.training.example_pool import KEEP_GOLD, NO_GOLD, ExamplePool, is_annotated
-from ..errors import DiscourseError
-from ..records import Record
+from ..core.errors import DiscourseError
+from ..core.records import Record
 from .cascade import EXPLICIT_SENSES, NONEXPLICIT_SENSES, CascadePipe
 
 _WITH_CONNECTIVE = {"Explicit", "AltLex"}

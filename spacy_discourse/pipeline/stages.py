@@ -1,6 +1,5 @@
 """The cascade's stages as components. What each reads and writes is in its module under `stages`."""
 
-import sys
 from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module
 from typing import Any
@@ -12,9 +11,9 @@ from ..cascade.draft import Draft, to_drafts, to_ranges, to_records
 from ..cascade.model import Model
 from ..cascade.stages import connective_classifier, connective_matcher
 from ..cascade.syntax.view import View
-from ..errors import DiscourseError
-from ..records import Record, as_offsets
-from ..relation import get_records
+from ..core.errors import DiscourseError
+from ..core.records import Record, as_offsets
+from ..core.relation import get_records
 from .cascade import EXPLICIT_SENSES, NONEXPLICIT_SENSES, CascadePipe
 
 RELATION_STAGES = (
@@ -26,10 +25,6 @@ RELATION_STAGES = (
 )
 _SENSE_CLASSIFIERS = {"explicit_sense": EXPLICIT_SENSES, "nonexplicit_sense": NONEXPLICIT_SENSES}
 Stage = Callable[[Model, View, list[Draft]], list[Draft]]
-
-# Pipelines that version 0.1 pickled name each stage's function by the module that it had then.
-for _stage in RELATION_STAGES:
-    sys.modules[f"spacy_discourse.stages.{_stage}"] = import_module(f"..cascade.stages.{_stage}", __package__)
 
 
 class ConnectiveMatcher(CascadePipe):

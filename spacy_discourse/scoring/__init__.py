@@ -1,1 +1,1 @@
-"""Scoring of discourse relations, and counts of what a corpus holds."""
+"""The public names for scoring discourse relations."""

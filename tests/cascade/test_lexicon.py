@@ -9,7 +9,7 @@ from spacy_discourse import DiscourseError, read_corpus
 from spacy_discourse.cascade.settings import CascadeSettings
 from spacy_discourse.cascade.storage import Bundle
 from spacy_discourse.cascade.training.trainer import Training
-from spacy_discourse.relation import get_records
+from spacy_discourse.core.relation import get_records
 
 
 def trained(corpus, folder, silver=(), **config):

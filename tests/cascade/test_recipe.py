@@ -8,8 +8,8 @@ from plain_sentences import FOLDER
 
 from recipe.examples import example_documents
 from recipe.swaps import LEXICON, closing, swapped
+from spacy_discourse.core.records import part_text
 from spacy_discourse.lang.lexicon import normal_phrase
-from spacy_discourse.records import part_text
 
 
 @pytest.fixture(scope="module")

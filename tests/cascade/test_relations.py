@@ -6,7 +6,7 @@ from cascade_helpers import STORY, described, with_parser
 from spacy.tokens import Doc
 
 from spacy_discourse import DiscourseError
-from spacy_discourse.relation import get_records
+from spacy_discourse.core.relation import get_records
 
 
 @pytest.mark.parametrize("text", ["", " ", "\n\n\t", "Hello", "We left.", "because", "* * *", "\u200b"])

@@ -6,12 +6,12 @@ import spacy
 from cascade_helpers import FROZEN, described, with_parser
 from spacy.tokens import Doc
 
+from spacy_discourse.cascade.linear.hashing import hash_text
 from spacy_discourse.cascade.storage import Bundle
 from spacy_discourse.cascade.syntax.brackets import BracketTree
 from spacy_discourse.cascade.syntax.syntax_choice import choose_syntax
 from spacy_discourse.cascade.syntax.tree import HeadTree
 from spacy_discourse.cascade.syntax.words import PADDING, Words
-from spacy_discourse.linear.hashing import hash_text
 
 WORDS = ["We", "left", "the", "park", "because", "it", "rained", "on", "us", "."]
 TAGS = ["PRP", "VBD", "DT", "NN", "IN", "PRP", "VBD", "IN", "PRP", "."]

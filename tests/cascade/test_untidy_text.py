@@ -5,9 +5,9 @@ import pytest
 import spacy
 from cascade_helpers import STORY, described, with_parser
 
-from spacy_discourse.records import part_text
-from spacy_discourse.relation import get_records
-from spacy_discourse.text import clean, paragraph_breaks
+from spacy_discourse.core.records import part_text
+from spacy_discourse.core.relation import get_records
+from spacy_discourse.core.text import clean, paragraph_breaks
 
 
 def wrapped(text):

@@ -10,8 +10,8 @@ from spacy.tokens import DocBin
 
 from spacy_discourse.cascade import storage
 from spacy_discourse.cli import main
+from spacy_discourse.core.relation import get_records
 from spacy_discourse.lang.en import wordlists
-from spacy_discourse.relation import get_records
 
 STORED = Path(__file__).parent / "version1"
 

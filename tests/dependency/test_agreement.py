@@ -10,7 +10,7 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from udtools.udeval import evaluate, load_conllu_file
 
-from spacy_discourse.dependency import score_examples, score_files
+from spacy_discourse.evaluation.dependency import score_examples, score_files
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 

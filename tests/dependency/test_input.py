@@ -6,8 +6,8 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from spacy_discourse import DiscourseError
-from spacy_discourse.dependency import score_files
-from spacy_discourse.dependency.conventions import CONVENTIONS
+from spacy_discourse.evaluation.dependency import score_files
+from spacy_discourse.evaluation.dependency.conventions import CONVENTIONS
 
 GOLD = "Voy/0/root 2-3:al a/4/case el/4/det café/1/obl ./1/punct | Ven/0/root ya/1/advmod"
 SYSTEM = GOLD.replace("obl", "advmod")

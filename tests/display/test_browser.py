@@ -23,8 +23,8 @@ from pages import (
 )
 from playwright.sync_api import expect
 
+from spacy_discourse.core.document import Document
 from spacy_discourse.display.html import render_documents
-from spacy_discourse.document import Document
 
 
 @pytest.mark.parametrize("forced_colors", ["none", "active"])

@@ -6,8 +6,8 @@ import pytest
 from pages import CAUSE, CONTRAST, STORY, TEXT, shown
 from playwright.sync_api import expect
 
+from spacy_discourse.core.document import Document
 from spacy_discourse.display.html import render_documents
-from spacy_discourse.document import Document
 
 
 def choices(page, name):

@@ -8,8 +8,8 @@ import spacy
 from markup import document
 
 from spacy_discourse import DiscourseError, to_doc, to_rows
+from spacy_discourse.core.roles import ROLES
 from spacy_discourse.display import csv
-from spacy_discourse.roles import ROLES
 
 
 def rows(*documents, meta=()):

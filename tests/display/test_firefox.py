@@ -11,8 +11,8 @@ from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
 from pages import CAUSE, CAUSE_LIT, CONCESSION, CONTRAST_LIT, LINE_OF, SELECTED_TEXT, STORY, TEXT, UNDERLINED
 
+from spacy_discourse.core.document import Document
 from spacy_discourse.display.html import render_documents
-from spacy_discourse.document import Document
 
 OFFLINE = {"network.dns.disabled": True, "network.proxy.type": 0, "app.shield.optoutstudies.enabled": False}
 LINES = replace(STORY, text=f"{TEXT}\nПотом пошёл снег.\n\nZostaliśmy.\n\nSchluß." + "\nMore." * 60)

@@ -7,8 +7,8 @@ from markup import document
 from pages import CAUSE, CONCESSION, STORY, TEXT, relation, tag
 from playwright.sync_api import expect
 
+from spacy_discourse.core.document import Document
 from spacy_discourse.display.html import render_documents
-from spacy_discourse.document import Document
 
 PHONE = {"width": 360, "height": 700}
 SPURIOUS = relation("😀 Ann, because [1 she] [2 was] ill", "Expansion.Manner", 0.2)

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from markup import document
 
 from spacy_discourse import DiscourseError
+from spacy_discourse.core.document import Document
+from spacy_discourse.core.records import Record
 from spacy_discourse.display import csv, html, listing
 from spacy_discourse.display.comparison import Verdict, compare
 from spacy_discourse.display.rows import row_starts
-from spacy_discourse.document import Document
-from spacy_discourse.records import Record
 
 RAIN = "[1 We left] [c because] [2 it rained]."
 

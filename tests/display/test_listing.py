@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 from markup import document
 
+from spacy_discourse.core.document import Document
 from spacy_discourse.display import listing
-from spacy_discourse.document import Document
 
 
 class Terminal(io.StringIO):

@@ -3,7 +3,7 @@ import spacy
 from markup import document
 
 from spacy_discourse import Document, from_doc, to_doc
-from spacy_discourse.conversion import retokenized
+from spacy_discourse.core.conversion import retokenized
 
 NLP = spacy.blank("en")
 

@@ -9,8 +9,8 @@ from markup import document
 
 from spacy_discourse import DiscourseError, read_corpus, write_corpus
 from spacy_discourse.cli import main
-from spacy_discourse.formats.writing import FORMATS
-from spacy_discourse.records import PREDICTED_TYPES
+from spacy_discourse.core.relation_types import PREDICTED_TYPES
+from spacy_discourse.io.corpora.writing import FORMATS
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "corpus"
 quiet = pytest.mark.filterwarnings("ignore:.* cannot hold")

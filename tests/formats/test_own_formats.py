@@ -9,7 +9,7 @@ from spacy.tokens import DocBin
 from spacy.training import Corpus
 
 from spacy_discourse import DiscourseError, read_corpus, write_corpus
-from spacy_discourse.formats.jsonl import to_json
+from spacy_discourse.io.corpora.jsonl import to_json
 
 LINE = {
     "id": 7,

@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_discourse import DiscourseError, Document, Record, read_corpus, write_corpus
-from spacy_discourse.formats.checks import check
-from spacy_discourse.formats.relations import distinct
-from spacy_discourse.formats.tokens import offsets_of
-from spacy_discourse.formats.writing import FORMATS
+from spacy_discourse.io.corpora.checks import check
+from spacy_discourse.io.corpora.relations import distinct
+from spacy_discourse.io.corpora.tokens import offsets_of
+from spacy_discourse.io.corpora.writing import FORMATS
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 WHOLE_FORMATS = [name for name in FORMATS if name != "conll16-output"]

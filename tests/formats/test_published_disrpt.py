@@ -4,7 +4,7 @@ import pytest
 from disrpt_files import rels, tok
 
 from spacy_discourse import DiscourseError, read_corpus
-from spacy_discourse.formats.detection import corpus_kind
+from spacy_discourse.io.corpora.detection import corpus_kind
 
 WORDS = "The pot fell , spilling the soup"
 PLAIN = ("1-3", "5-7", {})

@@ -1,6 +1,6 @@
 import pytest
 
-from spacy_discourse.senses import CONLL16_SENSES, at_level, restore_case, to_conll16
+from spacy_discourse.core.senses import CONLL16_SENSES, at_level, restore_case, to_conll16
 
 
 def test_levels_leave_out_belief_and_speech_act():

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from spacy_discourse.linear.arrays import group_argmax, softmax
-from spacy_discourse.linear.calibration import apply_curve, fit_curve
-from spacy_discourse.linear.hashing import Hasher, hash_text, templates
-from spacy_discourse.linear.learner import Learner
-from spacy_discourse.linear.optimizers import AdaGrad, Averaged
-from spacy_discourse.linear.viterbi import ILLEGAL, viterbi
+from spacy_discourse.cascade.linear.arrays import group_argmax, softmax
+from spacy_discourse.cascade.linear.hashing import Hasher, hash_text, templates
+from spacy_discourse.cascade.linear.learner import Learner
+from spacy_discourse.cascade.linear.optimizers import AdaGrad, Averaged
+from spacy_discourse.cascade.linear.viterbi import ILLEGAL, viterbi
+from spacy_discourse.core.calibration import apply_curve, fit_curve
 
 LEARNERS = [Learner(), Learner(perceptron=True)]
 RANDOM = np.random.default_rng(0)

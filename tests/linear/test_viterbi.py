@@ -3,8 +3,8 @@ from itertools import pairwise, product
 import numpy as np
 import pytest
 
+from spacy_discourse.cascade.linear.viterbi import ILLEGAL, transition_counts, viterbi
 from spacy_discourse.cascade.stages.arg1_locator import ARG1_YES, NONE_NO, NONE_YES, exactly_one_arg1
-from spacy_discourse.linear.viterbi import ILLEGAL, transition_counts, viterbi
 
 
 def path_score(path, emissions, transitions):

@@ -14,9 +14,9 @@ import spacy
 from spacy.tokens import Doc, DocBin
 
 from spacy_discourse import DiscourseError
+from spacy_discourse.core.relation import get_records
 from spacy_discourse.neural import graphs, parser
 from spacy_discourse.neural.weights import MANIFEST, READER
-from spacy_discourse.relation import get_records
 
 NAME = "neural_discourse_parser"
 FROZEN = Path(__file__).parents[1] / "version1" / "pipeline" / NAME

@@ -15,7 +15,9 @@ from markup import document
 from spacy_discourse import DiscourseError
 from spacy_discourse.cli import train_neural
 from spacy_discourse.cli.teaching import teacher_labelled
-from spacy_discourse.document import Document
+from spacy_discourse.core.document import Document
+from spacy_discourse.core.records import part_text
+from spacy_discourse.core.relation import get_records
 from spacy_discourse.lang import lexicon
 from spacy_discourse.neural.calibration import UNCALIBRATED
 from spacy_discourse.neural.parser import NeuralParser
@@ -24,8 +26,6 @@ from spacy_discourse.neural.training.adapters import AdaptedLinear
 from spacy_discourse.neural.training.examples import Inventory, count_labels, encode_document
 from spacy_discourse.neural.training.trainer import NeuralSettings, Trainer
 from spacy_discourse.neural.weights import TOKENIZER, Weights
-from spacy_discourse.records import part_text
-from spacy_discourse.relation import get_records
 
 CORPUS = [
     document("[1 We left] [c because] [2 it rained].", "Contingency.Cause.Reason"),

@@ -10,15 +10,15 @@ import spacy
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from spacy_discourse.batch import parsing, pools
-from spacy_discourse.batch.joining import join
-from spacy_discourse.batch.parsing import parse_documents, parse_text, run_pipeline
-from spacy_discourse.batch.pieces import PIECE_CHARACTERS, cut
-from spacy_discourse.document import Document
+from spacy_discourse.core.document import Document
+from spacy_discourse.core.records import PARTS, part_text
+from spacy_discourse.core.relation import get_records
+from spacy_discourse.core.text import clean
 from spacy_discourse.pipeline.loading import load_pipeline
-from spacy_discourse.records import PARTS, part_text
-from spacy_discourse.relation import get_records
-from spacy_discourse.text import clean
+from spacy_discourse.runner import parsing, pools
+from spacy_discourse.runner.joining import join
+from spacy_discourse.runner.parsing import parse_documents, parse_text, run_pipeline
+from spacy_discourse.runner.pieces import PIECE_CHARACTERS, cut
 
 PARAGRAPHS = [
     'The café shut early because the owner was ill. She said "sorry" to us, but we didn\'t mind. '

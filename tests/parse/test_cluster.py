@@ -8,7 +8,7 @@ from pathlib import Path
 
 from distributed import Client, LocalCluster
 
-from spacy_discourse.batch import pools
+from spacy_discourse.runner import pools
 
 
 def test_with_a_worker_killed_midway_the_output_is_that_of_one_process(parse, write, reviews, shards):

@@ -12,11 +12,12 @@ import pytest
 import spacy
 from spacy.language import Language
 
-from spacy_discourse.batch import reading, worker
-from spacy_discourse.batch.connectives import read_connectives
 from spacy_discourse.cli import main
-from spacy_discourse.formats import read_corpus
+from spacy_discourse.io.corpora import read_corpus
+from spacy_discourse.io.texts import reading
 from spacy_discourse.pipeline import loading
+from spacy_discourse.runner import worker
+from spacy_discourse.runner.connectives import read_connectives
 
 TEXT = "The match was called off because the pitch was flooded."
 

@@ -10,13 +10,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_discourse.batch import reading
-from spacy_discourse.batch.documents import markdown
-from spacy_discourse.batch.documents.pages import page_text
-from spacy_discourse.batch.documents.subtitles import srt_text, vtt_text
-from spacy_discourse.batch.prose import around
-from spacy_discourse.formats import read_corpus
-from spacy_discourse.text import clean
+from spacy_discourse.core.text import clean
+from spacy_discourse.io.corpora import read_corpus
+from spacy_discourse.io.texts import markdown, reading
+from spacy_discourse.io.texts.pages import page_text
+from spacy_discourse.io.texts.subtitles import srt_text, vtt_text
+from spacy_discourse.runner.prose import around
 
 FIRST, SECOND = "The café shut because the owner was ill.", "However, we had a good day."
 PROSE = f"{FIRST}\n\n{SECOND}"

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from spacy_discourse.errors import DiscourseError
-from spacy_discourse.files import atomic_path, decode, file_ids, read_stream, stream_lines
+from spacy_discourse.core.errors import DiscourseError
+from spacy_discourse.io.files import atomic_path, decode, file_ids, read_stream, stream_lines
 
 TEXT = "The café closed — “for good”.\r\nSo we left.\n"
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_discourse.batch.pieces import cut
-from spacy_discourse.text import clean
+from spacy_discourse.core.text import clean
+from spacy_discourse.runner.pieces import cut
 
 
 @settings(derandomize=True, database=None, deadline=None)

@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 import spacy
 
-from spacy_discourse.formats import read_corpus
+from spacy_discourse.io.corpora import read_corpus
 
 INTO_FOLDER = ["-o", "out", "--shard-size", "10"]
 

@@ -5,9 +5,9 @@ import re
 
 import pytest
 
-from spacy_discourse.batch.inputs import DocumentStream, find_sources
-from spacy_discourse.batch.reading import InputOptions
-from spacy_discourse.batch.rows import Fields
+from spacy_discourse.io.texts.inputs import DocumentStream, find_sources
+from spacy_discourse.io.texts.reading import InputOptions
+from spacy_discourse.io.texts.rows import Fields
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 from markup import document
 
-from spacy_discourse.scoring.breakdown import (
+from spacy_discourse.evaluation.discourse.breakdown import (
     calibration,
     precision_by_threshold,
     recall_by_distance,

@@ -6,9 +6,9 @@ from xml.etree import ElementTree
 import pytest
 
 from spacy_discourse.cli import main
-from spacy_discourse.document import Document
-from spacy_discourse.formats import write_corpus
-from spacy_discourse.records import Record
+from spacy_discourse.core.document import Document
+from spacy_discourse.core.records import Record
+from spacy_discourse.io.corpora import write_corpus
 
 SENSES = {"so": "Contingency.Cause.Result", "as": "Temporal.Synchronous", "As": "Contingency.Cause.Reason"}
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import sparse, stats
 
-from spacy_discourse.scoring.adjustment import benjamini_hochberg, holm
-from spacy_discourse.scoring.groups.rates import RateRatio, Sample
+from spacy_discourse.analysis.adjustment import benjamini_hochberg, holm
+from spacy_discourse.analysis.groups.rates import RateRatio, Sample
 
 TRIALS = 3000
 

@@ -8,13 +8,13 @@ from spacy.training import Example
 
 from spacy_discourse import DiscourseError
 from spacy_discourse.cli import main
-from spacy_discourse.conversion import to_doc
-from spacy_discourse.formats import write_corpus
-from spacy_discourse.formats.segments import segmented
-from spacy_discourse.records import Record
-from spacy_discourse.scoring.discourse import score_documents
-from spacy_discourse.scoring.examples import score_examples
-from spacy_discourse.scoring.summary import judge, summarize
+from spacy_discourse.core.conversion import to_doc
+from spacy_discourse.core.records import Record
+from spacy_discourse.evaluation.discourse.conll16 import score_documents
+from spacy_discourse.evaluation.discourse.examples import score_examples
+from spacy_discourse.evaluation.discourse.summary import judge, summarize
+from spacy_discourse.io.corpora import write_corpus
+from spacy_discourse.io.corpora.segments import segmented
 
 GOLD = "[1 We can't stay,] [c partly because] [2 the roof leaks.]"
 

@@ -4,7 +4,7 @@ import io
 import pytest
 
 from spacy_discourse import DiscourseError
-from spacy_discourse.tables import Table, percent
+from spacy_discourse.core.tables import Table, percent
 
 TABLE = Table(["System", "LAS", "Note"], [["ours", 91.256, "best"], ["a_b", None, "x|y"]], "Results")
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...linear.arrays import Array, last_true, next_true, ranges
-from ...linear.hashing import Atoms, hash_text, templates
 from ..draft import Draft, Ranges
 from ..features.atoms import COUNT, LENGTH
+from ..linear.arrays import Array, last_true, next_true, ranges
+from ..linear.hashing import Atoms, hash_text, templates
 from ..model import Model, TrainingSet
 from ..stages.connective_matcher import as_spans
 from ..syntax.view import View

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from ...linear.hashing import hash_text
-from ...records import GAP
+from ...core.records import GAP
 from ..draft import Draft, Ranges
+from ..linear.hashing import hash_text
 from ..model import Model
 from ..syntax.words import Words
 

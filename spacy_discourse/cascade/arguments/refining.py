@@ -4,8 +4,8 @@ from itertools import compress
 
 import numpy as np
 
-from ...linear.arrays import Array
 from ..draft import Draft, Ranges, outer_edges
+from ..linear.arrays import Array
 from ..model import Model, TrainingSet
 from ..syntax.view import View
 from . import between_sentences, within_sentence, word_locators

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...linear.arrays import Array, columns, running_total
 from ..draft import Draft, Ranges
+from ..linear.arrays import Array, columns, running_total
 from ..model import Model
 from ..syntax.spelling import Names
 from ..syntax.view import View

@@ -6,11 +6,11 @@ Arg1 is what lies from c to a and from b to d, so it comes before Arg2, after it
 
 import numpy as np
 
-from ...linear.arrays import Array, ranges
-from ...linear.hashing import combine
 from ..dictionary import OPENS_CLAUSE, connective_keys, dictionary
 from ..draft import Draft, Ranges
 from ..features.unit_pair_features import FEATURES, Candidates, candidate_atoms
+from ..linear.arrays import Array, ranges
+from ..linear.hashing import combine
 from ..model import Model, TrainingSet
 from ..stages.connective_matcher import as_spans
 from ..syntax.view import View

@@ -4,12 +4,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...linear.arrays import Array, first_rows, ranges
-from ...linear.hashing import Atoms, templates
-from ...linear.viterbi import ILLEGAL, viterbi
 from ..dictionary import connective_keys
 from ..draft import Draft, Ranges
 from ..features.atoms import COUNT
+from ..linear.arrays import Array, first_rows, ranges
+from ..linear.hashing import Atoms, templates
+from ..linear.viterbi import ILLEGAL, viterbi
 from ..model import Model, TrainingSet
 from ..stages.connective_matcher import as_spans
 from ..syntax.view import View

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ...linear.arrays import Array, Buckets, find
-from ...linear.hashing import combine
 from ..dictionary import connective_keys, dictionary, phrase_keys
+from ..linear.arrays import Array, Buckets, find
+from ..linear.hashing import combine
 from ..model import Model
 from ..own_connectives import OWN, stand_ins
 from ..syntax.view import View

@@ -5,8 +5,8 @@ An argument seldom holds a firmer joint than the one between the arguments, and 
 
 import numpy as np
 
-from ...linear.arrays import Array, running_total
-from ...linear.hashing import hash_text
+from ..linear.arrays import Array, running_total
+from ..linear.hashing import hash_text
 from ..syntax.view import View
 from .atoms import COUNT
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ...linear.arrays import Array
-from ...linear.hashing import combine, templates
 from ..arguments.refining import sentences_of
 from ..draft import Draft
+from ..linear.arrays import Array
+from ..linear.hashing import combine, templates
 from ..model import Model
 from ..settings import CascadeSettings
 from ..syntax.view import View

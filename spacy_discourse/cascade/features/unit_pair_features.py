@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...linear.arrays import Array
-from ...linear.hashing import Atoms, combine, templates
+from ..linear.arrays import Array
+from ..linear.hashing import Atoms, combine, templates
 from ..model import Model, select
 from ..syntax.view import View
 from .atoms import COUNT, LENGTH, connective_atoms

@@ -5,12 +5,12 @@ Reads connectives. Writes that whole sentence as `arg1`; it may be the connectiv
 
 import numpy as np
 
-from ...linear.arrays import Array, first_rows, group_argmax, last_true, ranges
-from ...linear.hashing import Atoms, templates
-from ...linear.viterbi import ILLEGAL, viterbi
 from ..arguments.refining import sentences_of
 from ..draft import Draft
 from ..features.atoms import COUNT, connective_atoms, shared_stems, span_atoms, topic_words
+from ..linear.arrays import Array, first_rows, group_argmax, last_true, ranges
+from ..linear.hashing import Atoms, templates
+from ..linear.viterbi import ILLEGAL, viterbi
 from ..model import Model, TrainingSet, select
 from ..own_connectives import subordinates
 from ..syntax.view import View

@@ -6,10 +6,10 @@ Reads `doc._.discourse_candidates`. Writes a relation with a type and a connecti
 import numpy as np
 
 from ...lang.lexicon import LOOKING_BACK
-from ...linear.arrays import Array
-from ...linear.hashing import Atoms, hash_text, templates
 from ..draft import Draft
 from ..features.atoms import COUNT, LENGTH, bag, connective_atoms
+from ..linear.arrays import Array
+from ..linear.hashing import Atoms, hash_text, templates
 from ..model import NONE, Model, TrainingSet
 from ..own_connectives import OWN
 from ..syntax.view import View

@@ -9,13 +9,13 @@ from functools import cache
 
 import spacy
 
+from ...core.records import GAP
+from ...core.senses import at_level
 from ...lang import lexicon
 from ...lang.en.conll16_connectives import ENGLISH_CONNECTIVES
-from ...linear.arrays import Array, columns
-from ...records import GAP
-from ...senses import at_level
 from ..dictionary import Traits, dictionary, spellings
 from ..draft import Draft, Ranges
+from ..linear.arrays import Array, columns
 from ..model import Model
 from ..syntax.spelling import normal_form
 from ..syntax.words import Words

@@ -5,13 +5,13 @@ Reads connectives and arguments. Writes `senses`, and the calibrated `score`.
 
 import numpy as np
 
-from ...best_senses import best_senses, likeliest_senses
-from ...linear.arrays import Array
-from ...linear.hashing import Atoms, templates
+from ...core.best_senses import best_senses, likeliest_senses
 from ..confidence import calibrate
 from ..dictionary import connective_keys, dictionary
 from ..draft import Draft, longest_pieces
 from ..features.atoms import bag, connective_atoms, pairs, span_atoms, topic_words
+from ..linear.arrays import Array
+from ..linear.hashing import Atoms, templates
 from ..model import Model, TrainingSet
 from ..syntax.view import View
 from .connective_matcher import as_spans

@@ -10,13 +10,13 @@ from itertools import compress
 
 import numpy as np
 
-from ...best_senses import best_senses, likeliest_senses
-from ...linear.arrays import Array
-from ...senses import SENSELESS_TYPES
+from ...core.best_senses import best_senses, likeliest_senses
+from ...core.relation_types import SENSELESS_TYPES
 from ..arguments.refining import sentences_of
 from ..confidence import calibrated
 from ..draft import Draft, longest_pieces
 from ..features.pair_features import BETWEEN, WITHIN, between_atoms, features, within_atoms
+from ..linear.arrays import Array
 from ..model import NONE, Model, TrainingSet, select
 from ..syntax.view import View
 

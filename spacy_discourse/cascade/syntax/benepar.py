@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Token
 
-from ...text import INVISIBLE
+from ...core.text import INVISIBLE
 
 # Where `doc._._constituent_data` is stored. Looking here needs no import of benepar.
 _PLAIN_DATA: Any = ("._.", "_constituent_data", None, None)

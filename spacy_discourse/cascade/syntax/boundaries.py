@@ -6,8 +6,8 @@ the left, except for opening quotes and brackets.
 
 import numpy as np
 
-from ...linear.arrays import Array, Buckets, last_true, ranges
-from ...linear.hashing import Atoms, combine, templates
+from ..linear.arrays import Array, Buckets, last_true, ranges
+from ..linear.hashing import Atoms, combine, templates
 from .grammar import Grammar
 from .spelling import Names
 from .tagger import shifted

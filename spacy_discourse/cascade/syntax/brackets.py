@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...linear.arrays import Array
-from ...linear.hashing import hash_text
+from ..linear.arrays import Array
+from ..linear.hashing import hash_text
 from .benepar import Constituents
 from .tree import HeadTree
 from .words import Words

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...linear.arrays import Array, find
+from ..linear.arrays import Array, find
 from .words import Words
 
 _MOST_WORDS, _CONTEXTS, _CLUSTERS, _ROUNDS = 4000, 200, 100, 15

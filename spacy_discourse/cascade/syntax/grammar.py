@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...linear.arrays import Array, last_true, next_true
+from ..linear.arrays import Array, last_true, next_true
 from .tree import HeadTree
 from .words import Words
 

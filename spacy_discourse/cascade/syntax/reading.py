@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...linear.arrays import Array, find, softmax
-from ...linear.hashing import Atoms, hash_text
-from ...linear.weights import LinearWeights
 from ..dictionary import OPENS_CLAUSE, dictionary
+from ..linear.arrays import Array, find, softmax
+from ..linear.hashing import Atoms, hash_text
+from ..linear.weights import LinearWeights
 from ..model import Model
 from ..own_connectives import mend_units
 from . import boundaries, tagger

@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from ...linear.arrays import Array
-from ...linear.hashing import hash_text
-from ...text import INVISIBLE, STRAIGHT_QUOTES
+from ...core.text import INVISIBLE, STRAIGHT_QUOTES
+from ..linear.arrays import Array
+from ..linear.hashing import hash_text
 
 COLUMNS = ("word", "suffix", "ending", "stem", "shape", "caseless_shape", "kind", "flags")
 

@@ -6,7 +6,7 @@ import numpy as np
 from spacy.attrs import DEP
 from spacy.tokens import Doc
 
-from ...errors import DiscourseError
+from ...core.errors import DiscourseError
 from .benepar import read_trees
 from .words import plain_label
 

@@ -5,9 +5,9 @@ Each word is labelled on its own from a window, which needs no decoding and so c
 
 import numpy as np
 
-from ...linear.arrays import Array, Buckets, last_true, next_true
-from ...linear.hashing import Atoms, hash_text, templates
-from ...linear.weights import LinearWeights
+from ..linear.arrays import Array, Buckets, last_true, next_true
+from ..linear.hashing import Atoms, hash_text, templates
+from ..linear.weights import LinearWeights
 from .spelling import Names
 from .words import Words
 

@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ...linear.arrays import Array
-from ...linear.hashing import combine
+from ..linear.arrays import Array
+from ..linear.hashing import combine
 
 # Doubling this often climbs 1,024 levels; the bound also ends the climb in a cycle.
 _MOST_DOUBLINGS = 10

@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ...linear.arrays import Array, running_total
-from ...linear.hashing import combine, hash_text
+from ..linear.arrays import Array, running_total
+from ..linear.hashing import combine, hash_text
 from .boundaries import segment_starts, with_forced_starts
 from .grammar import Grammar
 from .spelling import Names

@@ -7,9 +7,9 @@ import numpy as np
 from spacy.attrs import DEP, HEAD, IDX, LENGTH, ORTH, SENT_START, SPACY, TAG
 from spacy.tokens import Doc
 
-from ...linear.arrays import Array, columns, first_rows, last_true, next_true, running_total
-from ...linear.hashing import hash_text
-from ...text import clean, paragraph_breaks
+from ...core.text import clean, paragraph_breaks
+from ..linear.arrays import Array, columns, first_rows, last_true, next_true, running_total
+from ..linear.hashing import hash_text
 from .spelling import COLUMNS, Flag, WordClasses
 
 Tokenizer = Callable[[str], Doc]

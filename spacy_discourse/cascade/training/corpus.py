@@ -8,10 +8,10 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from tqdm import tqdm
 
-from ...conversion import to_doc
-from ...document import Document
-from ...errors import DiscourseError
-from ...text import clean
+from ...core.conversion import to_doc
+from ...core.document import Document
+from ...core.errors import DiscourseError
+from ...core.text import clean
 
 # Parsers hold a whole batch in memory, and these are whole documents.
 _DOCS_IN_BATCH = 8

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ...conversion import from_doc
-from ...document import Document
-from ...errors import DiscourseError
-from ...relation import get_records
-from ...scoring.summary import judge, true_relations
+from ...core.conversion import from_doc
+from ...core.document import Document
+from ...core.errors import DiscourseError
+from ...core.relation import get_records
+from ...evaluation.discourse.summary import judge, true_relations
 from ..parser import find_relations
 from ..runner import Runner
 from ..settings import CascadeSettings

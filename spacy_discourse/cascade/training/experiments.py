@@ -8,9 +8,9 @@ from itertools import compress
 import numpy as np
 from spacy.language import Language
 
-from ...document import Document
-from ...scoring.summary import Measure, normalize, summarize
-from ...tables import Cell, Table, percent
+from ...core.document import Document
+from ...core.tables import Cell, Table, percent
+from ...evaluation.discourse.summary import Measure, normalize, summarize
 from ..arguments.refining import sentences_of
 from ..draft import Draft, to_records
 from ..given_arguments import set_senses

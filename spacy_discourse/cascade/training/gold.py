@@ -8,9 +8,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ...document import Document
-from ...linear.arrays import Array, ranges
+from ...core.document import Document
 from ..draft import Draft, to_drafts
+from ..linear.arrays import Array, ranges
 from ..settings import CascadeSettings
 from ..syntax.words import Words
 

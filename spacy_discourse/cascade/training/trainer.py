@@ -9,14 +9,14 @@ from typing import Any
 from spacy.tokens import Doc
 from tqdm import tqdm
 
-from ...document import Document, without_probabilities
-from ...errors import DiscourseError
+from ...core.document import Document, without_probabilities
+from ...core.errors import DiscourseError
+from ...evaluation.discourse.summary import judge
 from ...lang.en.wordlists import WORD_LISTS
-from ...linear.arrays import Array
-from ...scoring.summary import judge
 from .. import confidence
 from ..arguments import paired, trimming
 from ..draft import Draft, to_records
+from ..linear.arrays import Array
 from ..model import Model, TrainingSet
 from ..parser import find_explicit, find_nonexplicit
 from ..settings import CascadeSettings

@@ -11,12 +11,12 @@ from statistics import mean
 
 import numpy as np
 
-from ...document import Document
-from ...linear.arrays import Array, find
-from ...linear.hashing import Atoms
-from ...linear.learner import Learner
-from ...linear.weights import LinearWeights
+from ...core.document import Document
 from ..draft import Draft
+from ..linear.arrays import Array, find
+from ..linear.hashing import Atoms
+from ..linear.learner import Learner
+from ..linear.weights import LinearWeights
 from ..model import Model, select
 from ..syntax import boundaries, tagger
 from ..syntax.reading import Syntax, boundary_chances, predict_tags, read_syntax

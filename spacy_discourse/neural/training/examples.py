@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from tokenizers import Tokenizer
 
-from ...document import Document
-from ...errors import DiscourseError
-from ...records import Record
+from ...core.document import Document
+from ...core.errors import DiscourseError
+from ...core.records import Record
 from ..labels import Label, LabelCounts, connective_key
 from ..subwords import STARTS_PARAGRAPH, STARTS_TEXT, Subwords, split_subwords
 

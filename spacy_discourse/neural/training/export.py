@@ -13,8 +13,8 @@ import torch
 from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor, nn
 
-from ...document import Document
-from ...scoring.summary import judge
+from ...core.document import Document
+from ...evaluation.discourse.summary import judge
 from ..calibration import UNCALIBRATED, Calibration
 from ..decoding import LATEST
 from ..graphs import Reading, Related

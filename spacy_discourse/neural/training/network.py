@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from transformers import PreTrainedModel
 
-from ...senses import at_level
+from ...core.senses import at_level
 from ..labels import CONNECTIVE_REACH, Label
 from ..role_crf import ARG1, IMPOSSIBLE, LAST_ROLE, OUTSIDE, REACH, ROLES, STATES, UNITS_BEFORE
 from ..subwords import CASES, SPACINGS

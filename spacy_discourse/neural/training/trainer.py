@@ -15,9 +15,9 @@ from safetensors.torch import save_file
 from tqdm import tqdm
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
-from ...document import Document, without_probabilities
-from ...errors import DiscourseError, file_error
-from ...files import atomic_path
+from ...core.document import Document, without_probabilities
+from ...core.errors import DiscourseError, file_error
+from ...io.files import atomic_path
 from ..subwords import load_tokenizer
 from .adapters import add_adapters
 from .dropout import pool_dropout

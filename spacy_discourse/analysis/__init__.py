@@ -1,0 +1,1 @@
+"""What parsed texts hold: rows, counts, concordances and comparisons of groups."""

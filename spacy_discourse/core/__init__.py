@@ -1,0 +1,1 @@
+"""Relations as data and on a Doc, with their types, senses and roles."""

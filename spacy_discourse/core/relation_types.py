@@ -1,0 +1,39 @@
+"""The table of relation types, and the schemes that weights follow."""
+
+from typing import NamedTuple
+
+
+class RelationType(NamedTuple):
+    name: str
+    description: str
+    has_signal: bool = False
+    has_sense: bool = True  # If not, its name stands in for its sense.
+    in_pdtb: bool = True  # If not, PDTB's, CoNLL-2016's and DISRPT's formats and scores leave it out.
+    is_predicted: bool = True
+
+
+TYPES = {
+    kind.name: kind
+    for kind in (
+        RelationType("Explicit", "A connective, such as “because”, links two statements.", has_signal=True),
+        RelationType("Implicit", "No word signals the relation: the reader infers it."),
+        RelationType("AltLex", "Other words, such as “that is why”, link two statements.", has_signal=True),
+        RelationType("EntRel", "The second sentence only says more about the same thing.", has_sense=False),
+        RelationType("Hypophora", "A question, and its answer.", has_sense=False),
+        RelationType(
+            "Phrasal",
+            "A preposition or verb, such as “because of”, links a noun phrase to the other side.",
+            has_signal=True,
+            in_pdtb=False,
+        ),
+        RelationType("Attribution", "A source, and what it says or denies.", has_signal=True, in_pdtb=False),
+        RelationType("NoRel", "A corpus's note that two sentences are unrelated.", False, False, True, False),
+    )
+}
+EXPLICIT, IMPLICIT, ALTLEX, ENTREL, HYPOPHORA, PHRASAL, ATTRIBUTION, NOREL = TYPES
+PREDICTED_TYPES = tuple(name for name, kind in TYPES.items() if kind.is_predicted)
+SENSELESS_TYPES = tuple(name for name, kind in TYPES.items() if not kind.has_sense)
+NON_PDTB_TYPES = tuple(name for name, kind in TYPES.items() if not kind.in_pdtb)
+
+# Whose conventions weights follow: our guide's (or their own corpus's), or those of GUM's GDTB.
+DEFAULT_SCHEME, GUM_SCHEME = "default", "gum"

@@ -1,0 +1,91 @@
+"""Sense labels: their levels, their spelling, and the map from PDTB-3 to the CoNLL-2016 inventory."""
+
+import re
+
+from .relation_types import SENSELESS_TYPES
+
+CLASSES = ("Comparison", "Contingency", "Expansion", "Temporal")
+CONLL16_SENSES = (
+    "Temporal.Asynchronous.Precedence",
+    "Temporal.Asynchronous.Succession",
+    "Temporal.Synchrony",
+    "Contingency.Cause.Reason",
+    "Contingency.Cause.Result",
+    "Contingency.Condition",
+    "Comparison.Contrast",
+    "Comparison.Concession",
+    "Expansion.Conjunction",
+    "Expansion.Instantiation",
+    "Expansion.Restatement",
+    "Expansion.Alternative",
+    "Expansion.Alternative.Chosen alternative",
+    "Expansion.Exception",
+    "EntRel",
+)
+
+# Keyed by a sense's first levels in lower case. The longest key that fits wins.
+_TO_CONLL16 = {sense.lower(): sense for sense in CONLL16_SENSES} | {
+    # PDTB-3
+    "temporal.synchronous": "Temporal.Synchrony",
+    "contingency.cause.negresult": "Contingency.Cause.Result",
+    "contingency.negative-cause": "Contingency.Cause.Result",
+    "contingency.negative-condition": "Contingency.Condition",
+    "contingency.purpose.arg1-as-goal": "Contingency.Cause.Reason",
+    "contingency.purpose.arg2-as-goal": "Contingency.Cause.Result",
+    "comparison.similarity": "Expansion.Conjunction",
+    "expansion.disjunction": "Expansion.Alternative",
+    "expansion.equivalence": "Expansion.Restatement",
+    "expansion.level-of-detail": "Expansion.Restatement",
+    "expansion.manner": "Expansion.Restatement",
+    "expansion.substitution": "Expansion.Alternative.Chosen alternative",
+    # PDTB-2
+    "contingency.pragmatic cause": "Contingency.Cause.Reason",
+    "contingency.pragmatic condition": "Contingency.Condition",
+    "comparison.pragmatic contrast": "Comparison.Contrast",
+    "comparison.pragmatic concession": "Comparison.Concession",
+    "expansion.list": "Expansion.Conjunction",
+}
+_INNER_CAPITALS = {
+    name.lower(): name for name in (*SENSELESS_TYPES, "SpeechAct", "NegResult", "GenExpansion")
+}
+_MIRRORS = (("arg1-as", "arg2-as"), (".reason", ".result"), (".precedence", ".succession"))
+_ONE_WAY = ("hypophora", "attribution", "contingency.cause.negresult")
+_QUALIFIER = re.compile(r"\+[^.]*")
+
+
+def at_level(sense: str, level: int) -> str:
+    """The sense cut to its first `level` levels, without "+Belief" and "+SpeechAct".
+
+    >>> at_level("Contingency.Cause+Belief.Reason+Belief", 2)
+    'Contingency.Cause'
+    """
+    return ".".join(_QUALIFIER.sub("", sense).split(".")[:level])
+
+
+def mirrored(sense: str) -> str | None:
+    """In lower case, the sense that says the same of swapped arguments. None if there is no such sense."""
+    sense = sense.lower()
+    for one, other in _MIRRORS:
+        if one in sense or other in sense:
+            return sense.replace(one, other) if one in sense else sense.replace(other, one)
+    return None if sense.startswith(_ONE_WAY) else sense
+
+
+def to_conll16(sense: str) -> str:
+    """The nearest of the 15 CoNLL-2016 senses. One that has no counterpart stays as it is."""
+    nearest = (_TO_CONLL16.get(at_level(sense, level).lower()) for level in (3, 2, 1))
+    return next(filter(None, nearest), sense)
+
+
+def tidy(sense: str) -> str:
+    """A corpus's label without stray spaces, and with the one misspelling that GUM has mended."""
+    return sense.strip().replace("Cmparison", "Comparison")
+
+
+def restore_case(sense: str, is_pdtb: bool = False) -> str:
+    """A PDTB sense in lower case, spelt as PDTB does. Other labels stay as they are, unless `is_pdtb`."""
+    if not sense.islower():  # The Thai treebank has "Arg1-As-Denier".
+        return re.sub(r"(?<=\.Arg[12]-)As-[A-Z]", lambda found: found[0].lower(), sense)
+    if not (is_pdtb or sense in _INNER_CAPITALS or sense.split(".")[0].capitalize() in CLASSES):
+        return sense
+    return re.sub(r"[^.+]+", lambda level: _INNER_CAPITALS.get(level[0], level[0].capitalize()), sense)

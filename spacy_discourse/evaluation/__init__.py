@@ -1,0 +1,1 @@
+"""Scoring discourse parsers and dependency parsers."""

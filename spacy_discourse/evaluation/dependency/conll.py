@@ -1,0 +1,175 @@
+"""CoNLL-X, CoNLL-U and CoNLL-U Plus, read a block at a time so that the text is never all in memory."""
+
+import re
+from array import array
+from bisect import bisect
+from io import BufferedReader
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from ...core.errors import file_error
+from ...io.files import DAMAGED, is_damaged, stream_lines
+from .columns import FIELDS, Columns
+from .treebank import ROOT, Codebook, Column, Multiwords, Treebank, first_true
+
+_BLOCK_LINES = 4096
+_NUMBER = re.compile(r"[0-9]{1,9}")
+_RANGE = re.compile(r"[0-9]{1,9}-[0-9]{1,9}")
+_EMPTY_NODE = re.compile(r"[0-9]+\.[0-9]+")
+_SENTENCE_ID = re.compile(r"#\s*sent_id\s*=\s*(.+)")
+_COLUMNS = re.compile(r"#\s*global\.columns\s*=(.*)")
+
+
+def read_conll(file: BufferedReader, path: Path, encoding: str | None) -> Treebank:
+    rows = _Rows(path)
+    lines = stream_lines(file, path, encoding)
+    while block := "".join(islice(lines, _BLOCK_LINES)):
+        # Doubly converted files end a line with CR CR LF, which must stay in one block.
+        rows.add(block + next(lines, "") if block.endswith("\r") else block)
+    return rows.to_treebank()
+
+
+class _Rows:
+    """Gathers the lines that have columns, then checks all of them at once."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.lines_read = 0
+        self.columns = Columns(path)
+        self.books = {name: Codebook() for name in FIELDS}
+        self.codes: dict[str, list[np.ndarray]] = {name: [] for name in FIELDS}
+        self.row_lines = array("i")
+        self.blank_lines = array("i", [0])
+        self.sentence_ids: dict[int, str] = {}  # By line.
+
+    def add(self, text: str) -> None:
+        if "\r" in text:
+            text = re.sub(r"\r*\n|\r", "\n", text)
+        # Joined files keep their byte order marks.
+        lines = text.removeprefix("\ufeff").replace("\n\ufeff", "\n").removesuffix("\n").split("\n")
+        if is_damaged(text):
+            raise file_error(self.path, DAMAGED, self.lines_read + 1 + [*map(is_damaged, lines)].index(True))
+        rows: list[str] = []
+        numbers: list[int] = []
+        for number, line in enumerate(lines, self.lines_read + 1):
+            if not (content := line.strip()):
+                self.blank_lines.append(number)
+            elif content[0] != "#" or not self.columns.is_comment(line):
+                rows.append(line)
+                numbers.append(number)
+            elif match := _SENTENCE_ID.match(content):
+                self.sentence_ids[number] = match[1]
+            elif match := _COLUMNS.match(content):
+                self._store(rows, numbers)
+                self.columns, rows, numbers = Columns(self.path, match[1].split(), number), [], []
+        self.lines_read += len(lines)
+        self._store(rows, numbers)
+
+    def _store(self, rows: list[str], numbers: list[int]) -> None:
+        if rows:
+            cells = self.columns.split(rows, numbers)
+            self.row_lines.extend(numbers)
+            if "ID" not in self.columns.names:
+                cells["ID"] = [str(self._position(number)) for number in numbers]
+            for name in FIELDS:
+                self.codes[name].append(self.books[name].encode(cells[name]))
+
+    def _position(self, line: int) -> int:
+        """Among the rows since the last blank line, from 1."""
+        blank = self.blank_lines[bisect(self.blank_lines, line) - 1]
+        return bisect(self.row_lines, line) - bisect(self.row_lines, blank)
+
+    def to_treebank(self) -> Treebank:
+        if not self.row_lines:
+            raise file_error(self.path, "there are no sentences in this file")
+        lines = np.frombuffer(self.row_lines, dtype=np.intc)
+        ids, forms = self._column("ID"), self._column("FORM")
+        is_word, is_range = ids.test(_NUMBER.fullmatch), ids.test(_RANGE.fullmatch)
+        is_known = is_word | is_range | ids.test(_EMPTY_NODE.fullmatch)
+        self._check(~is_known, lines, ids, "ID is like 3, 3-4 or 3.1, but here it is {!r}")
+        self._check(~forms.test(bool), lines, ids, "word {} has an empty FORM")
+        if not is_word.any():
+            raise file_error(self.path, "there are no words in this file")
+
+        ranges, range_forms = ids.take(is_range), forms.take(is_range)
+        ids, forms = ids.take(is_word), forms.take(is_word)
+        words = {name: self._column(name).take(is_word) for name in list(self.codes)}
+        range_lines, lines = lines[is_range], lines[is_word]
+        self._check(~words["DEPREL"].test(bool), lines, ids, "word {} has an empty DEPREL")
+        sentences, positions = self._sentences(ids, lines)
+        return Treebank(
+            source=str(self.path),
+            unit="line",
+            places=lines,
+            sentences=sentences,
+            forms=forms,
+            heads=self._heads(words["HEAD"], lines, sentences, positions),
+            labels=words["DEPREL"],
+            lemmas=words["LEMMA"],
+            upos=words["UPOS"],
+            xpos=words["XPOS"],
+            features=words["FEATS"],
+            multiwords=Multiwords(*self._spans(ranges, range_lines, lines, positions), range_forms),
+            sentence_ids=self._ids_by_sentence(lines, sentences),
+        )
+
+    def _column(self, name: str) -> Column:
+        column = Column(np.concatenate(self.codes.pop(name)), list(self.books.pop(name)))
+        return column.map((lambda form: form.strip() or form) if name == "FORM" else str.strip)
+
+    def _sentences(self, ids: Column, lines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each word's sentence, and its position there, from 1."""
+        is_first = np.zeros(len(lines), dtype=bool)
+        after_blanks = np.searchsorted(lines, self.blank_lines)
+        is_first[after_blanks[after_blanks < len(lines)]] = True
+        sentences = np.cumsum(is_first, dtype=np.int32) - 1
+        starts = np.flatnonzero(is_first).astype(np.int32)
+        positions = np.arange(1, len(lines) + 1, dtype=np.int32) - starts[sentences]
+        if (bad := first_true(ids.numbers(_number) != positions)) is not None:
+            hint = ": a blank line must end each sentence" if ids[bad] == "1" else ""
+            raise file_error(self.path, f"expected ID {positions[bad]}, not {ids[bad]}{hint}", lines[bad])
+        return sentences, positions
+
+    def _heads(
+        self, column: Column, lines: np.ndarray, sentences: np.ndarray, positions: np.ndarray
+    ) -> np.ndarray:
+        heads = column.numbers(_number)
+        self._check(heads < 0, lines, column, "HEAD is a word's ID or 0, but here it is {!r}")
+        self._check(
+            heads > np.bincount(sentences).astype(np.int32)[sentences],
+            lines,
+            column,
+            "HEAD {} is outside the sentence",
+        )
+        return np.where(heads == 0, ROOT, np.arange(len(heads), dtype=np.int32) - positions + heads)
+
+    def _spans(
+        self, ranges: Column, range_lines: np.ndarray, lines: np.ndarray, positions: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The words of each multiword token, as indices from and up to."""
+        first = ranges.numbers(lambda text: _number(text.partition("-")[0]))
+        last = ranges.numbers(lambda text: _number(text.partition("-")[2]))
+        starts = np.searchsorted(lines, range_lines)
+        ends = starts + last - first + 1
+        fits = (first <= last) & (ends <= len(lines))
+        fits &= (positions.take(starts, mode="clip") == first) & (
+            positions.take(ends - 1, mode="clip") == last
+        )
+        fits[1:] &= starts[1:] >= ends[:-1]
+        self._check(~fits, range_lines, ranges, "the multiword token {} is not followed by its own words")
+        return starts, ends
+
+    def _ids_by_sentence(self, lines: np.ndarray, sentences: np.ndarray) -> dict[int, str]:
+        next_words = np.searchsorted(lines, list(self.sentence_ids))
+        owners = sentences[next_words[next_words < len(lines)]].tolist()
+        return dict(zip(owners, self.sentence_ids.values(), strict=False))
+
+    def _check(self, wrong: np.ndarray, lines: np.ndarray, values: Column, cause: str) -> None:
+        if (bad := first_true(wrong)) is not None:
+            raise file_error(self.path, cause.format(values[bad][:40]), lines[bad])
+
+
+def _number(text: str) -> int:
+    return int(text) if _NUMBER.fullmatch(text) else -1

@@ -1,0 +1,1 @@
+"""Files: texts in, corpora in and out."""
