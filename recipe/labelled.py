@@ -5,6 +5,7 @@ python -m recipe.labelled CORPUS.jsonl LABELS.jsonl.xz    stores a corpus's labe
 
 import argparse
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -15,6 +16,10 @@ from spacy_discourse.core.errors import file_error
 
 from .examples import DATA
 from .offsets import from_row, read_rows, to_row, write_rows
+
+# The other languages have their passages in the labelled folder.
+CUT_HERE = ("lt", "ru")
+_WORDS_IN_PASSAGE, _LINES_IN_PARAGRAPH = 300, 4
 
 
 def labelled_documents(folder: Path, name: str = "train", language: str = "en") -> list[Document]:
@@ -34,9 +39,22 @@ def labelled_documents(folder: Path, name: str = "train", language: str = "en") 
 
 
 def passages(folder: Path, language: str = "en") -> Iterator[Document]:
+    if language in CUT_HERE:
+        yield from news_passages(folder.parent / "unlabelled", language)
+        return
     path = folder / ("" if language == "en" else language) / "passages.jsonl"
     for row in map(json.loads, path.read_bytes().splitlines()):
         yield Document(row["id"], row["text"], meta={"genre": row["genre"], "split": row["split"]})
+
+
+def news_passages(unlabelled: Path, language: str) -> Iterator[Document]:
+    """The opening of each NTREX article, which has a headline and then a sentence a line."""
+    for row in map(json.loads, (unlabelled / "ntrex" / f"{language}.jsonl").read_bytes().splitlines()):
+        text, *lines = row["text"].splitlines()
+        for number, line in enumerate(lines):
+            if len(text.split()) < _WORDS_IN_PASSAGE:
+                text += (" " if number % _LINES_IN_PARAGRAPH else "\n\n") + line
+        yield Document(f"{language}-ntrex-{re.sub(r'[.-]', '_', row['id'])}-0", text, meta={"genre": "news"})
 
 
 if __name__ == "__main__":

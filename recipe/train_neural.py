@@ -1,13 +1,13 @@
-"""Training the teacher, the bundled English weights and the multilingual ones.
+"""Training the bundled English weights and the multilingual ones.
 
-python -m recipe.train_neural teacher|english|multilingual GUM UNLABELLED OUTPUT
+python -m recipe.train_neural english|multilingual GUM LABELLED OUTPUT
 
 A run that was stopped goes on from its checkpoint in `training/`.
 """
 
 import argparse
-import json
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -16,62 +16,96 @@ import torch
 
 from spacy_discourse import Document, read_corpus
 from spacy_discourse.cli.train_neural import ENCODER, train_to_end
+from spacy_discourse.core.relation_types import DEFAULT_SCHEME, GUM_SCHEME, NON_PDTB_TYPES
 from spacy_discourse.io.corpora.gum import NON_COMMERCIAL_GENRES
 from spacy_discourse.lang.lexicon import PhraseFinder
-from spacy_discourse.neural.decoding import LATEST
+from spacy_discourse.lang.rules import RULES_VERSION
+from spacy_discourse.neural.decoding import Decoding
+from spacy_discourse.neural.training.examples import Inventory
 from spacy_discourse.neural.training.export import calibrate, export
-from spacy_discourse.neural.training.trainer import NeuralSettings, Trainer
+from spacy_discourse.neural.training.trainer import NeuralSettings, Round, Trainer
+from spacy_discourse.neural.weights import Weights
 
 from .examples import example_documents, language_lexicon, packed
 from .gold import training_documents
+from .labelled import labelled_documents
 from .passages import passage_documents
-from .silver import silver_documents
 from .swaps import swapped
-from .vocabulary import prune
+from .warm_start import pruned_encoder, released_weights, warm_start
 
 WORK = Path("training")
 LANGUAGES = ("de", "es", "fr", "it", "lt", "nl", "pl", "pt", "ru")
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-# Outside English the network is less sure, so it keeps closer to the lexicons. Chosen on two TED-MDB talks.
-MULTILINGUAL_DECODING = replace(
-    LATEST,
-    window_margin=12,
-    least_unmarked_score=0.1,
-    least_connective=0.7,
-    least_sure_connective=0.003,
-    least_unlisted_connective=0.95,
+RELEASED = {
+    "english": "spacy_discourse/models/neural",
+    "multilingual": "packages/multilingual/spacy_discourse_multilingual/neural",
+}
+# NTREX has the same articles in every language, so those of any dev split stay out of English too.
+DEV_ARTICLES = re.compile(
+    "ntrex-(dailymail_co_uk_298732|newsweek_51318|thelocal_65969|newsweek_51339|bbc_381749"
+    "|nytimes_184853|upi_176266)-"
 )
+# Chosen on the dev splits.
+DECODING = {
+    "english": {DEFAULT_SCHEME: Decoding(rules=RULES_VERSION), GUM_SCHEME: Decoding()},
+    "multilingual": {DEFAULT_SCHEME: Decoding(rules=RULES_VERSION), GUM_SCHEME: Decoding()},
+}
 PASSAGE_CHARACTERS = 1300  # What the trainer reads at a time.
 
 
-def teacher(gold: list[Document], unlabelled: Path) -> Trainer:
-    settings = NeuralSettings("FacebookAI/roberta-base", 4, 5e-4, 0, adapters=True)
-    return Trainer(gold, settings, examples=_shares(packed(example_documents(), PASSAGE_CHARACTERS), 4))
+def english(gum: list[Document], labelled: Path) -> Trainer:
+    """The corpus alone first. The written text joins it later, and so does the rest of the real text."""
+    corpus = labelled_documents(labelled)
+    more, written = (labelled_documents(labelled, name) for name in ("more", "written"))
+    examples = example_documents()
+    new = _packed([example for example in examples if _shows_new_types(example)], "en")
+    usual = [example for example in examples if not _shows_new_types(example)]
+    halves = _shares(_packed([*usual, *swapped([*gum, *usual], each=2)], "en"), 2)
+    rounds = [
+        _round(corpus, gum[::2]),
+        _round([*corpus, *new, *halves[0]], gum[1::2]),
+        _round([*corpus, *more, *written, *new, *halves[1]], gum[::2]),
+        _round([*corpus, *more, *written, *new, *halves[0]], gum[1::2]),
+        _round([*corpus, *more, *written, *new, *halves[1]], gum),
+    ]
+    settings = NeuralSettings(ENCODER, len(rounds), 2e-4, 0)
+    return Trainer(rounds, settings, inventory=Inventory.of([*corpus, *gum]))
 
 
-def english(gold: list[Document], unlabelled: Path) -> Trainer:
-    written = example_documents()
-    examples = _packed([*written, *swapped([*gold, *written], each=2)], "en")
-    settings = NeuralSettings(ENCODER, 3, 2e-4, 0)
-    return Trainer(gold, settings, taught=silver_documents(unlabelled), examples=_shares(examples, 7))
-
-
-def multilingual(gold: list[Document], unlabelled: Path) -> Trainer:
-    taught = silver_documents(unlabelled, words=110_000)
-    own = [document for name in LANGUAGES for document in _packed(example_documents(name), name)]
-    passages = [document for name in LANGUAGES for document in passage_documents(name)]
-    if not (WORK / "encoder").is_dir():
-        news = [
-            line for path in (unlabelled / "ntrex").glob("*.jsonl") for line in path.read_bytes().splitlines()
-        ]
-        texts = [document.text for document in (*gold, *taught, *own, *passages)]
-        prune(MULTILINGUAL_ENCODER, texts + [json.loads(line)["text"] for line in news], WORK / "encoder")
-    in_english = _shares(_packed(example_documents(), "en"), 4)
-    others = _shares(own, 2)
-    examples = [share + passages + others[number % 2] for number, share in enumerate(in_english)]
-    return Trainer(
-        gold, NeuralSettings(str(WORK / "encoder"), 2, 1.5e-4, 0), taught=taught, examples=examples
+def multilingual(gum: list[Document], labelled: Path) -> Trainer:
+    """English first, for the scheme. Then the other languages, with less and less English."""
+    corpus, more, written = (
+        [document for document in labelled_documents(labelled, name) if not DEV_ARTICLES.search(document.id)]
+        for name in ("train", "more", "written")
     )
+    own = [document for name in LANGUAGES for document in labelled_documents(labelled, "train", name)]
+    examples = _shares([d for name in LANGUAGES for d in _packed(example_documents(name), name)], 2)
+    in_english = _packed(list(filter(_shows_new_types, example_documents())), "en")
+    passages = _shares([document for name in LANGUAGES for document in passage_documents(name)], 2)
+    halves, quarters, sixths = _shares(corpus, 2), _shares(corpus, 4), _shares(gum, 6)
+    rounds = [
+        _round(halves[0], sixths[0]),
+        _round(halves[1], sixths[1]),
+        _round([*halves[0], *in_english, *examples[0]], sixths[2]),
+        _round([*quarters[1], *more, *written, *own, *examples[1]], sixths[3]),
+        _round([*quarters[3], *in_english, *own, *examples[0]], [*sixths[4], *passages[0]]),
+        _round([*more, *written, *own, *examples[1]], [*sixths[5], *passages[1]]),
+    ]
+    encoder = pruned_encoder(
+        MULTILINGUAL_ENCODER, released_weights(RELEASED["multilingual"]), WORK / "encoder"
+    )
+    settings = NeuralSettings(str(encoder), len(rounds), 1.5e-4, 0)
+    return Trainer(rounds, settings, inventory=Inventory.of([*corpus, *gum]))
+
+
+def _round(ours: list[Document], gum: list[Document]) -> Round:
+    return {DEFAULT_SCHEME: ours, GUM_SCHEME: gum}
+
+
+def _shows_new_types(example: Document) -> bool:
+    """Those that GUM lacks, or a denial of one."""
+    is_named = re.match("en_(phrasal|attribution|denials)_", example.id)
+    return bool(is_named) or any(record.type in NON_PDTB_TYPES for record in example.relations)
 
 
 def _shares(documents: list[Document], count: int) -> list[list[Document]]:
@@ -97,31 +131,53 @@ def _with_openings_decided(example: Document, finder: PhraseFinder) -> Document:
     return replace(example, meta={"undecided": undecided})
 
 
-def main() -> None:
-    models = {model.__name__: model for model in (teacher, english, multilingual)}
-    flags = argparse.ArgumentParser(description=__doc__)
-    flags.add_argument("model", choices=models)
-    for name in ("gum", "unlabelled", "output"):
-        flags.add_argument(name, type=Path)
-    args = flags.parse_args()
-    torch.set_flush_denormal(True)
-    trainer = models[args.model](training_documents(args.gum), args.unlabelled)
-    checkpoint = WORK / f"{args.model}.safetensors"
-    if checkpoint.exists():
-        trainer.restore(checkpoint)
-    train_to_end(trainer, checkpoint)
-    languages = LANGUAGES if args.model == "multilingual" else ()
+def finished(trainer: Trainer, name: str, gum: Path, labelled: Path) -> Weights:
+    """Exported, with lexicons and thresholds, and calibrated on the dev splits."""
+    languages = LANGUAGES if name == "multilingual" else ()
     weights = export(trainer, "en")
     weights = replace(
         weights,
-        training={**weights.training, "encoder": MULTILINGUAL_ENCODER} if languages else weights.training,
-        decoding=MULTILINGUAL_DECODING if languages else weights.decoding,
+        training={**weights.training, "encoder": MULTILINGUAL_ENCODER if languages else ENCODER},
         languages=languages,
-        lexicons={name: language_lexicon(name) for name in ("en", *languages)},
+        lexicons={language: language_lexicon(language) for language in ("en", *languages)},
+        inserted_by_language={language: _usual_connectives(labelled, language) for language in languages},
     )
-    calibrate(weights, read_corpus(args.gum, split="dev", exclude_genres=NON_COMMERCIAL_GENRES)).save(
-        args.output
+    for scheme, decoding in DECODING[name].items():
+        weights = weights.with_scheme(scheme, decoding=decoding)
+    dev = {language: labelled_documents(labelled, "dev", language) for language in languages or ["en"]}
+    gum_dev = read_corpus(gum, split="dev", exclude_genres=NON_COMMERCIAL_GENRES)
+    return calibrate(calibrate(weights, dev), {"en": gum_dev}, GUM_SCHEME)
+
+
+def _usual_connectives(labelled: Path, language: str) -> dict[str, str]:
+    """For each sense, the word that was inserted most often, or else the lexicon's first."""
+    counts = Counter(
+        (record.senses[0], record.implicit_connective)
+        for document in labelled_documents(labelled, "train", language)
+        for record in document.relations
+        if record.implicit_connective
     )
+    listed = [(entry.senses[0], phrase) for phrase, entry in language_lexicon(language).items()]
+    return dict(reversed([*(pair for pair, _ in counts.most_common()), *listed]))
+
+
+def main() -> None:
+    models = {model.__name__: model for model in (english, multilingual)}
+    flags = argparse.ArgumentParser(description=__doc__)
+    flags.add_argument("model", choices=models)
+    for name in ("gum", "labelled", "output"):
+        flags.add_argument(name, type=Path)
+    flags.add_argument("--rounds", type=int, help="stop after so many, and export what there is")
+    args = flags.parse_args()
+    torch.set_flush_denormal(True)
+    trainer = models[args.model](training_documents(args.gum), args.labelled)
+    checkpoint = WORK / f"{args.model}.safetensors"
+    if checkpoint.exists():
+        trainer.restore(checkpoint)
+    else:
+        warm_start(trainer, released_weights(RELEASED[args.model]))
+    train_to_end(trainer, checkpoint, args.rounds)
+    finished(trainer, args.model, args.gum, args.labelled).save(args.output)
 
 
 if __name__ == "__main__":

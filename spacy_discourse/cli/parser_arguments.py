@@ -21,6 +21,7 @@ def add_parser_arguments(parser: argparse.ArgumentParser) -> None:
     add("--model", metavar="WEIGHTS", help="a folder that `train` wrote, or the name of installed weights")
     add("--benepar", metavar="MODEL", help="use the constituency trees of this benepar model")
     add("--syntax", choices=("auto", "benepar", "dependency", "none"), help="what the cascade reads")
+    add("--scheme", metavar="NAME", help="gum: follow GDTB's types and spans, to compare on that corpus")
     add("--threshold", type=float, metavar="SCORE", help="keep relations that score at least this, 0 to 1")
     add(
         "--types",
@@ -39,6 +40,7 @@ def job_of(args: argparse.Namespace, with_words: bool = True, threads: int | Non
     connectives.update(map(parse_connective, args.connective or ()))
     config = {
         "syntax": args.syntax,
+        "scheme": args.scheme,
         "threshold": args.threshold,
         "types": args.types and sorted(names_in(args.types)),
         "connectives": connectives or None,

@@ -37,8 +37,7 @@ def teacher_labelled(args: argparse.Namespace) -> list[Document]:
         raise DiscourseError("--teacher and --unlabelled go together")
     if args.teacher is None:
         return []
-    for module in ("onnxruntime", "tokenizers"):
-        import_extra(module, "neural")
+    import_extra("tokenizers", "neural")
     from ..neural.parser import NeuralParser
     from ..neural.teaching import teach
     from ..neural.weights import Weights

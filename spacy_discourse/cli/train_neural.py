@@ -49,11 +49,13 @@ def add_arguments(group: argparse._ActionsContainer) -> None:
 
 def run(args: argparse.Namespace, train: list[Document], dev: list[Document] | None) -> None:
     """Train, export and calibrate. The checkpoint in `args.output` gives way to the weights at the end."""
-    for module in ("torch", "transformers", "onnx", "onnxruntime"):
+    for module in ("torch", "transformers", "onnx", "tokenizers"):
         import_extra(module, "neural-train")
+    from ..neural.graphs import import_onnxruntime
     from ..neural.training.export import calibrate, export
-    from ..neural.training.trainer import NeuralSettings, Trainer
+    from ..neural.training.trainer import NeuralSettings, Trainer, plan_rounds
 
+    import_onnxruntime()
     settings = NeuralSettings(
         args.encoder,
         EPOCHS if args.epochs is None else args.epochs,
@@ -65,11 +67,11 @@ def run(args: argparse.Namespace, train: list[Document], dev: list[Document] | N
     _check_checkpoint(checkpoint, args.resume)
     if not dev:
         train, dev = _hold_out(train)
-    trainer = Trainer(train, settings, args.device, teacher_labelled(args))
+    trainer = Trainer(plan_rounds(train, teacher_labelled(args), settings.epochs), settings, args.device)
     if args.resume:
         trainer.restore(checkpoint)
     train_to_end(trainer, checkpoint)
-    calibrate(export(trainer, args.language), dev).save(checkpoint.parent)
+    calibrate(export(trainer, args.language), {args.language: dev}).save(checkpoint.parent)
     checkpoint.unlink()
 
 
@@ -93,8 +95,8 @@ def _hold_out(documents: list[Document]) -> tuple[list[Document], list[Document]
     return kept, documents[::HELD_OUT_EVERY]
 
 
-def train_to_end(trainer: "Trainer", checkpoint: Path) -> None:
-    while trainer.epoch < len(trainer.rounds):
+def train_to_end(trainer: "Trainer", checkpoint: Path, rounds: int | None = None) -> None:
+    while trainer.epoch < (rounds or len(trainer.rounds)):
         losses = trainer.run_epoch()
         trainer.save(checkpoint)
         report = ", ".join(f"{name} {loss:.1f}" for name, loss in losses.items() if loss)

@@ -1,6 +1,9 @@
 """The table of relation types, and the schemes that weights follow."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
+
+from .errors import DiscourseError
 
 
 class RelationType(NamedTuple):
@@ -37,3 +40,10 @@ NON_PDTB_TYPES = tuple(name for name, kind in TYPES.items() if not kind.in_pdtb)
 
 # Whose conventions weights follow: our guide's (or their own corpus's), or those of GUM's GDTB.
 DEFAULT_SCHEME, GUM_SCHEME = "default", "gum"
+
+
+def chosen_scheme(name: str | None, known: Sequence[str]) -> str:
+    """The scheme that was asked for, or else the first of those that the weights know."""
+    if name is not None and name not in known:
+        raise DiscourseError(f"the weights have no scheme {name!r}: they know {', '.join(map(repr, known))}")
+    return name or known[0]

@@ -11,7 +11,7 @@ from ..core.text import CleanText
 from ..lang.lexicon import LOOKING_BACK, Entry, PhraseFinder
 from .decoding import Decoding
 from .labels import CONNECTIVE_REACH, connective_key, phrase_key
-from .stretch import Stretch
+from .segment import Segment
 from .subwords import STARTS_PARAGRAPH, STARTS_TEXT, Subwords
 
 _CLAUSE_MARKS = ",;:.!?)—–"
@@ -32,10 +32,10 @@ class Anchor(NamedTuple):
     """Where a relation hangs: a connective's first subword, or that of Arg2's first unit."""
 
     position: int
-    chance: float
+    probability: float
     row: int  # In the relater's output.
     connective: np.ndarray = np.empty(0, dtype=np.int64)
-    connective_chance: float = 1.0
+    connective_prob: float = 1.0
     entry: Entry | None = None
 
 
@@ -53,6 +53,9 @@ class Phrases:
 
     def entry(self, key: str) -> Entry | None:
         return self._by_key.get(key) if key else None  # "&" has the empty key, as no connective has.
+
+    def is_users(self, key: str) -> bool:
+        return bool((entry := self.entry(key)) and not entry.families)
 
     def matches(self, cleaned: CleanText, subwords: Subwords) -> list[Match]:
         """In text order. A user's phrase comes after the lexicon's at the same place."""
@@ -96,8 +99,8 @@ def within(matches: list[Match], part: slice) -> dict[int, Match]:
 def settle_starts(
     text: str, subwords: Subwords, starts: np.ndarray, matches: Mapping[int, Match], decoding: Decoding
 ) -> np.ndarray:
-    """The first subwords of possible connectives. The chances in `starts` are made to agree with them."""
-    is_first = (starts[:, 2] > decoding.least_connective) & subwords.starts_word & subwords.is_content
+    """The first subwords of possible connectives. The probs in `starts` are made to agree with them."""
+    is_first = (starts[:, 2] > decoding.connective_threshold) & subwords.starts_word & subwords.is_content
     for first, match in matches.items():
         if match.is_users:
             last = match.positions[-1]
@@ -105,14 +108,14 @@ def settle_starts(
             starts[first, 1:] = starts[first, 1] if is_set_off else 1, 1
             if not is_set_off and last + 1 < len(starts):
                 starts[last + 1, :2] = 0  # It opens the clause that follows, as "because" does.
-        if not match.entry.is_ambiguous and starts[first, 2] > decoding.least_sure_connective:
+        if not match.entry.is_ambiguous and starts[first, 2] > decoding.sure_connective_threshold:
             is_first[first] = True
             starts[match.positions[1:][np.diff(match.positions) == 1], :2] = 0
     return np.flatnonzero(is_first)
 
 
 def connective_anchors(
-    stretch: Stretch,
+    segment: Segment,
     firsts: np.ndarray,
     extents: np.ndarray,
     matches: Mapping[int, Match],
@@ -120,9 +123,9 @@ def connective_anchors(
     decoding: Decoding,
 ) -> Iterator[Anchor]:
     """The connectives, surest first. No word belongs to two."""
-    subwords, chances = stretch.subwords, stretch.reading.starts[:, 2]
+    subwords, probs = segment.subwords, segment.encoded.starts[:, 2]
     words, is_free = np.cumsum(subwords.starts_word), subwords.starts_word.copy()
-    rank = [_rank(matches.get(first)) + chances[first] for first in firsts.tolist()]
+    rank = [_rank(matches.get(first)) + probs[first] for first in firsts.tolist()]
     for row in np.argsort(-np.array(rank), kind="stable").tolist():
         first = int(firsts[row])
         if not is_free[first] and not (first in matches and not subwords.starts_word[first]):
@@ -134,17 +137,17 @@ def connective_anchors(
             [np.arange(*words.searchsorted([word, word + 1])) for word in words[taken]]
         )
         sureness = np.maximum(belongs, 1 - belongs).prod()
-        entry = phrases.entry(connective_key(stretch.text, stretch.offsets(connective)))
+        entry = phrases.entry(connective_key(segment.text, segment.offsets(connective)))
         if (match := matches.get(first)) and _outranks(match, connective, entry):
             if not (is_free | ~subwords.starts_word)[match.positions].all():
                 continue
             connective, sureness, entry = match.positions, 1.0, match.entry
         looks_back = entry and entry.families and set(entry.families) <= set(LOOKING_BACK)
-        if looks_back and subwords.spacings[0] == STARTS_TEXT and stretch.unit_at(first) == 0:
+        if looks_back and subwords.spacings[0] == STARTS_TEXT and segment.unit_at(first) == 0:
             continue  # In a text's first clause, "however" has nothing to look back to.
-        if entry or not phrases.has_lexicon or chances[first] > decoding.least_unlisted_connective:
+        if entry or not phrases.has_lexicon or probs[first] > decoding.unlisted_connective_threshold:
             is_free[connective] = False
-            yield Anchor(first, chances[first], row, connective, sureness, entry)
+            yield Anchor(first, probs[first], row, connective, sureness, entry)
 
 
 def _rank(match: Match | None) -> int:

@@ -7,19 +7,19 @@ import numpy as np
 from ..core.records import Record
 from . import role_crf
 from .graphs import Graphs
-from .stretch import Stretch, unit_roles
+from .segment import Segment, unit_roles
 
 _WIDEST_JOIN = 2  # A comma between a connective and its argument starts no new piece.
 
 
 def given_logits(
-    graphs: Graphs, stretch: Stretch, kept: slice, records: Sequence[Record]
+    graphs: Graphs, segment: Segment, kept: slice, records: Sequence[Record]
 ) -> dict[int, np.ndarray]:
     """The label logits of the relations that are anchored in the kept part, by their number."""
-    subwords, given = stretch.subwords, {}
+    subwords, given = segment.subwords, {}
     first, last = subwords.starts[kept][0], subwords.ends[kept][-1]
     is_boundary = np.zeros(len(subwords), dtype=bool)
-    is_boundary[stretch.units] = True
+    is_boundary[segment.units] = True
     for number, record in sorted(enumerate(records), key=lambda item: not item[1].connective):
         if first - 1 <= record.position()[0] < last:
             connective, arg1, arg2 = map(subwords.covered, (record.connective, record.arg1, record.arg2))
@@ -37,7 +37,7 @@ def given_logits(
         for at, (_, *parts) in zip(places, given.values(), strict=True)
     ]
     marked = sum(bool(records[number].connective) for number in given)
-    logits = graphs.label(
-        stretch.reading, units, anchors[:marked], places[marked:], role_crf.only(np.array(roles))
-    )
+    logits = graphs.score(
+        segment.encoded, units, anchors[:marked], places[marked:], role_crf.only(np.array(roles))
+    ).labels
     return dict(zip(given, logits, strict=True))

@@ -1,108 +1,114 @@
 """Running the two exported graphs."""
 
 import os
-from typing import Any, NamedTuple
+from types import ModuleType
+from typing import NamedTuple
 
 import numpy as np
 
-from ..cascade.linear.arrays import sigmoid
+from ..core.calibration import sigmoid
 from ..core.errors import import_extra
+from .decoding import Decoding
 from .role_crf import REACH, ROLES
 from .subwords import Subwords, windows
 from .weights import READER, RELATER, Weights
 
 
-class Reading(NamedTuple):
-    """A vector for each subword, and the chances that it starts a sentence, a unit and a connective."""
+class EncoderOutput(NamedTuple):
+    """A vector for each subword, and the probs that it starts a sentence, a unit and a connective."""
 
     vectors: np.ndarray
     starts: np.ndarray
 
 
-class Related(NamedTuple):
+class RelationOutput(NamedTuple):
     """The relater's logits, with a row for each anchor: first the connectives, then the units."""
 
     unit_is_anchor: np.ndarray
     extents: np.ndarray
     roles: np.ndarray
     labels: np.ndarray
-    inserted: np.ndarray | None  # Version 1 has none.
+    inserted: np.ndarray
     scored_units: np.ndarray  # The units that have a row.
 
 
 class Graphs:
-    def __init__(self, weights: Weights, threads: int) -> None:
-        self.weights = weights
-        self.threads = threads
-        self._sessions: dict[tuple[int, str], Any] = {}
+    def __init__(self, weights: Weights, scheme: str, threads: int) -> None:
+        self._weights, self._threads = weights, threads
+        self._decoding = weights.schemes[scheme].decoding
+        self._scheme = np.array([list(weights.schemes).index(scheme)])
+        self._sessions: dict[tuple[int, str], _Session] = {}
 
-    def read(self, subwords: Subwords) -> Reading:
+    def read(self, subwords: Subwords) -> EncoderOutput:
         # One window a call: int8 scales are set per call, so a batch would make results depend on its mates.
-        inputs = subwords.inputs()
-        parts = [
-            [output[0, window.kept] for output in self._run(READER, subwords=inputs[None, window.whole])]
-            for window in windows(len(inputs), self.weights.window, self.weights.decoding.window_margin)
-        ]
+        inputs, parts = subwords.inputs(), []
+        for tile in windows(len(inputs), self._weights.window, self._decoding.window_margin):
+            outputs = self._session(READER).run(subwords=inputs[None, tile.whole], scheme=self._scheme)
+            parts.append([output[0, tile.kept] for output in outputs.values()])
         vectors, logits = map(np.concatenate, zip(*parts, strict=True))
-        return Reading(vectors, sigmoid(logits))
+        return EncoderOutput(vectors, sigmoid(logits))
 
-    def relate(self, reading: Reading, units: np.ndarray, connectives: np.ndarray) -> Related:
+    def relate(self, encoded: EncoderOutput, units: np.ndarray, connectives: np.ndarray) -> RelationOutput:
         """Score the relations of some connectives and of likely units, each given by its first subword."""
-        if self.weights.version == 1:
-            every_unit = np.arange(len(units))
-            return Related._make([*self._relate(reading, units, connectives, every_unit), None, every_unit])
-        least = self.weights.decoding.least_anchor
+        threshold = self._decoding.anchor_threshold
+        # A graph that cannot choose the likely units itself is given them all.
+        given = units[:0] if "least_anchor" in self._session(RELATER).inputs else np.arange(len(units))
         no_roles = np.zeros((1, REACH, len(ROLES)))
-        return Related(
-            *self._relate(reading, units, connectives, units[:0], np.log(least / (1 - least)), no_roles)
-        )
+        return self.score(encoded, units, connectives, given, no_roles, np.log(threshold / (1 - threshold)))
 
-    def label(
+    def score(
         self,
-        reading: Reading,
+        encoded: EncoderOutput,
         units: np.ndarray,
         connectives: np.ndarray,
         anchor_units: np.ndarray,
         roles: np.ndarray,
-    ) -> np.ndarray:
-        """The label logits of given relations. Version 1 takes no roles: it finds its own."""
-        outputs = self._relate(reading, units, connectives, anchor_units, np.inf, roles)
-        return outputs[Related._fields.index("labels")]
-
-    def _relate(
-        self,
-        reading: Reading,
-        units: np.ndarray,
-        connectives: np.ndarray,
-        anchor_units: np.ndarray,
         least_anchor: float = np.inf,
-        roles: np.ndarray | None = None,
-    ) -> list[np.ndarray]:
-        inputs = {
-            "vectors": reading.vectors,
-            "starts": reading.starts,
-            "units": np.c_[units, np.r_[units[1:], len(reading.vectors)]],
-            "connectives": np.c_[connectives, np.searchsorted(units, connectives, side="right") - 1],
-            "anchor_units": anchor_units,
-        }
-        if self.weights.version > 1:
-            inputs["least_anchor"] = np.array([least_anchor], dtype=np.float32)
-            inputs["given_roles"] = np.asarray(roles, dtype=np.float32)
-        return self._run(RELATER, **inputs)
+    ) -> RelationOutput:
+        """The arguments are those of `Relater.forward`."""
+        outputs = self._session(RELATER).run(
+            vectors=encoded.vectors,
+            starts=encoded.starts,
+            units=np.c_[units, np.r_[units[1:], len(encoded.vectors)]],
+            connectives=np.c_[connectives, np.searchsorted(units, connectives, side="right") - 1],
+            anchor_units=anchor_units,
+            least_anchor=np.array([least_anchor], dtype=np.float32),
+            given_roles=np.asarray(roles, dtype=np.float32),
+        )
+        no_words = outputs["labels"][:, :0]
+        return RelationOutput(**({"inserted": no_words, "scored_units": anchor_units} | outputs))
 
-    def _run(self, graph: str, **inputs: np.ndarray) -> list[np.ndarray]:
+    def _session(self, graph: str) -> "_Session":
         # A session's threads do not survive a fork, so each process opens its own.
         key = (os.getpid(), graph)
         if key not in self._sessions:
-            onnxruntime = import_extra("onnxruntime", "neural")
-            options = onnxruntime.SessionOptions()
-            options.intra_op_num_threads = self.threads
-            # The fused form is slower than its parts. Version 1 keeps its rounding.
-            slower = ["SkipLayerNormFusion"] if self.weights.version > 1 else []
-            self._sessions[key] = onnxruntime.InferenceSession(
-                self.weights.contents[graph],
-                options,
-                providers=["CPUExecutionProvider"],
-                disabled_optimizers=slower,
-            )
-        return self._sessions[key].run(None, inputs)
+            self._sessions[key] = _Session(self._weights.contents[graph], self._threads, self._decoding)
+        return self._sessions[key]
+
+
+class _Session:
+    def __init__(self, graph: bytes, threads: int, decoding: Decoding) -> None:
+        onnxruntime = import_onnxruntime()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        self._session = onnxruntime.InferenceSession(
+            graph,
+            options,
+            providers=["CPUExecutionProvider"],
+            disabled_optimizers=[] if decoding.fuses_layer_norm else ["SkipLayerNormFusion"],
+        )
+        self.inputs = [argument.name for argument in self._session.get_inputs()]
+        self._outputs = [argument.name for argument in self._session.get_outputs()]
+
+    def run(self, **inputs: np.ndarray) -> dict[str, np.ndarray]:
+        """The graph gets those of the inputs that it has."""
+        outputs = self._session.run(None, {name: inputs[name] for name in self.inputs})
+        return dict(zip(self._outputs, outputs, strict=True))
+
+
+def import_onnxruntime() -> ModuleType:
+    """With its telemetry off. The variable counts only before the first import, and the call after it."""
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    onnxruntime = import_extra("onnxruntime", "neural")
+    onnxruntime.disable_telemetry_events()
+    return onnxruntime

@@ -49,6 +49,6 @@ def punctuated(
 
 
 def follow(starts: np.ndarray, given: np.ndarray) -> None:
-    """Overrule the chances that a sentence and a unit start at each subword."""
+    """Overrule the probs that a sentence and a unit start at each subword."""
     starts[given == 0, 0] = 0
     starts[given == 1, :2] = 1

@@ -100,12 +100,12 @@ def _case(piece: str) -> int:
     return UPPER if len(piece) > 1 and piece.isupper() else TITLE
 
 
-class Window(NamedTuple):
+class Tile(NamedTuple):
     whole: slice  # What is read, as positions in the sequence.
     kept: slice  # What this window answers for, as positions in the window.
 
 
-def windows(length: int, size: int, margin: int = 0) -> Iterator[Window]:
+def windows(length: int, size: int, margin: int = 0) -> Iterator[Tile]:
     """The fewest windows, all of one width of at most `size`, whose kept parts tile a sequence.
 
     A kept position has at least `margin` neighbours on each side, except at the ends of the sequence.
@@ -116,4 +116,4 @@ def windows(length: int, size: int, margin: int = 0) -> Iterator[Window]:
     starts = [index * (length - width) // max(1, count - 1) for index in range(count)]
     cuts = [0, *(start + margin for start in starts[1:]), length]
     for start, first, last in zip(starts, cuts, cuts[1:], strict=False):
-        yield Window(slice(start, start + width), slice(first - start, last - start))
+        yield Tile(slice(start, start + width), slice(first - start, last - start))

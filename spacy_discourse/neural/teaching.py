@@ -1,32 +1,25 @@
 """A neural parser as a teacher: its labels on plain text, for another parser to learn from."""
 
-import numpy as np
 from spacy.language import Language
 
 from ..core.conversion import first_tokens, retokenized
 from ..core.document import Document
-from ..core.records import Record, in_text_order
-from .parser import NeuralParser
-
-# A student learns best from what is more likely than not, where a user wants recall too.
-LEAST_BOUNDARY = 0.5
-LEAST_ANCHOR = 0.4
+from .parser import Found, NeuralParser
 
 
 def teach(teacher: NeuralParser, document: Document, nlp: Language) -> Document:
     """The text with the teacher's relations, sentences and clause units, and the pipeline's tokens."""
-    relations: list[Record] = []
+    found: list[Found] = []
     sentences: list[int] = []
     units: list[int] = []
-    for reach in teacher.read(document.text):
-        found = [f for f in teacher.relate(reach) if f.record.connective or f.evidence.anchor > LEAST_ANCHOR]
-        relations += teacher.scored(found)
-        subwords, chances = reach.stretch.subwords, reach.stretch.reading.starts
-        for column, starts in enumerate((sentences, units)):
-            positions = subwords.unit_starts(chances[:, column] > LEAST_BOUNDARY)
-            starts += subwords.starts[np.intersect1d(positions, np.r_[reach.kept])].tolist()
-    taught = Document(document.id, document.text, in_text_order(relations), document.meta)
-    return with_boundaries(taught, sentences, units, nlp)
+    for window in teacher.read(document.text):
+        found += teacher.relate(window)
+        sentences += window.starts(0)
+        units += window.starts(1)
+    silver = Document(
+        document.id, document.text, teacher.finished(document.text, found, sentences), document.meta
+    )
+    return with_boundaries(silver, sentences, units, nlp)
 
 
 def with_boundaries(document: Document, sentences: list[int], units: list[int], nlp: Language) -> Document:

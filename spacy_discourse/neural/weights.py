@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,14 +11,25 @@ from ..core.errors import file_error
 from ..lang.lexicon import Entry
 from ..weights.finding import MANIFESTS, find_weights
 from ..weights.folders import StoredWeights
-from .calibration import Calibration
-from .decoding import VERSION_1, Decoding
+from ..weights.neural_upgrade import upgraded
+from .calibration import UNCALIBRATED, Calibration
+from .decoding import Decoding
 from .labels import Label, LabelCounts
 
 BUNDLED = find_weights("neural")
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MANIFEST = MANIFESTS["neural"]
 READER, RELATER, TOKENIZER = CONTENTS = ("reader.onnx", "relater.onnx", "tokenizer.json")
+
+
+@dataclass(frozen=True)
+class Scheme:
+    """What the weights know of one corpus's conventions."""
+
+    labels: list[int]  # Those that it has, as indices into the weights'.
+    label_counts: LabelCounts
+    calibration: Calibration = UNCALIBRATED
+    decoding: Decoding = field(default_factory=Decoding)
 
 
 @dataclass(frozen=True)
@@ -27,39 +38,38 @@ class Weights(StoredWeights):
 
     contents: Mapping[str, bytes]
     labels: list[Label]
-    label_counts: LabelCounts
+    schemes: Mapping[str, Scheme]  # In the order of the network's embeddings, the default first.
     window: int
     language: str
-    calibration: Calibration
     training: Mapping[str, Any]  # How the weights were made, for people to read.
-    version: int = 1
-    decoding: Decoding = VERSION_1
-    # For each language that the weights know, the connectives that they were trained with.
-    lexicons: Mapping[str, Mapping[str, Entry]] = field(default_factory=dict)
     # Each word that the network can insert, in its order, with the senses that it spells out.
-    inserted: Mapping[str, list[str]] = field(default_factory=dict)
+    inserted: Mapping[str, list[str]]
     languages: tuple[str, ...] = ()  # Those that they were tested on, besides their own.
+    # For each language, the connectives that the weights were trained with.
+    lexicons: Mapping[str, Mapping[str, Entry]] = field(default_factory=dict)
+    # For each further language, the word that usually spells out each sense.
+    inserted_by_language: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        Weights.__init__(self, **state)  # An older pickle lacks the last fields.
+    def with_scheme(self, name: str, **changes: Any) -> "Weights":
+        return replace(self, schemes={**self.schemes, name: replace(self.schemes[name], **changes)})
 
     def to_files(self) -> dict[str, bytes]:
+        schemes = {
+            name: asdict(own) | {"calibration": own.calibration._asdict()}
+            for name, own in self.schemes.items()
+        }
         manifest = {
-            "version": self.version,
+            "version": FORMAT_VERSION,
             "language": self.language,
+            "languages": self.languages,
             "training": self.training,
             "window": self.window,
-            "calibration": self.calibration._asdict(),
             "labels": self.labels,
-            "label_counts": self.label_counts,
+            "schemes": list(schemes.items()),
+            "inserted": list(self.inserted.items()),
+            "inserted_by_language": self.inserted_by_language,
+            "lexicons": {name: list(lexicon.items()) for name, lexicon in self.lexicons.items()},
         }
-        if self.version > 1:
-            manifest |= {
-                "decoding": asdict(self.decoding),
-                "languages": self.languages,
-                "inserted": list(self.inserted.items()),
-                "lexicons": {name: list(lexicon.items()) for name, lexicon in self.lexicons.items()},
-            }
         manifest["sha256"] = _checksum(manifest, self.contents)
         return {**self.contents, MANIFEST: json.dumps(manifest, ensure_ascii=False).encode() + b"\n"}
 
@@ -85,31 +95,32 @@ class Weights(StoredWeights):
         contents = {name: files[name] for name in CONTENTS}
         if manifest.pop("sha256", None) != _checksum(manifest, contents):
             raise file_error(source, "the weights are damaged: they do not match their checksum")
+        manifest = upgraded(manifest)
         return cls(
             contents,
             [Label(*label) for label in manifest["labels"]],
-            {key: (labels, counts) for key, (labels, counts) in manifest["label_counts"].items()},
+            {name: _scheme(stored) for name, stored in manifest["schemes"]},
             manifest["window"],
             manifest["language"],
-            Calibration(**manifest["calibration"]),
             manifest["training"],
-            version,
-            **(_added_in_version_2(manifest) if version > 1 else {}),
+            dict(manifest["inserted"]),
+            tuple(manifest["languages"]),
+            {language: _lexicon(entries) for language, entries in manifest["lexicons"].items()},
+            manifest["inserted_by_language"],
         )
 
 
-def _added_in_version_2(manifest: Mapping[str, Any]) -> dict[str, Any]:
+def _scheme(stored: Mapping[str, Any]) -> Scheme:
+    counts = {key: (labels, counts) for key, (labels, counts) in stored["label_counts"].items()}
+    return Scheme(
+        stored["labels"], counts, Calibration(**stored["calibration"]), Decoding(**stored["decoding"])
+    )
+
+
+def _lexicon(entries: list[Any]) -> dict[str, Entry]:
     return {
-        "decoding": Decoding(**manifest["decoding"]),
-        "lexicons": {
-            language: {
-                phrase: Entry(tuple(families), type, tuple(senses), is_ambiguous)
-                for phrase, (families, type, senses, is_ambiguous) in entries
-            }
-            for language, entries in manifest["lexicons"].items()
-        },
-        "inserted": dict(manifest["inserted"]),
-        "languages": tuple(manifest["languages"]),
+        phrase: Entry(tuple(families), type, tuple(senses), is_ambiguous)
+        for phrase, (families, type, senses, is_ambiguous) in entries
     }
 
 

@@ -43,6 +43,7 @@ class RelationPipe(Pipe):
         types: Sequence[str] | None = None,
         connectives: Mapping[str, str] | None = None,
         spans_key: str | None = None,
+        scheme: str | None = None,
     ) -> None:
         if not (isinstance(threshold, int | float) and 0 <= threshold <= 1):
             raise DiscourseError(f"threshold is a number between 0 and 1, like 0.3: got {threshold!r}")
@@ -54,6 +55,7 @@ class RelationPipe(Pipe):
         self.threshold = threshold
         self.types = None if types is None else list(types)
         self.spans_key = spans_key
+        self.scheme = scheme
         self.connectives: Mapping[str, str] = {}
         if connectives is not None:
             self.add_connectives(connectives)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from ..neural.weights import Weights
 
 MULTILINGUAL_ADVICE = (
-    "For German, French, Spanish, Portuguese, Italian, Dutch, Polish or Russian, run "
+    "For German, French, Spanish, Portuguese, Italian, Dutch, Polish, Russian or Lithuanian, run "
     "`pip install ./packages/multilingual` in a checkout of spacy-discourse, and leave `model` unset. "
     "For another language, train weights with `spacy-discourse train --neural`."
 )
@@ -29,7 +29,8 @@ MULTILINGUAL_ADVICE = (
     "neural_discourse_parser",
     assigns=["doc._.discourse_relations", "doc._.discourse_data"],
     default_config={"model": None, "paragraphs": "auto", "threads": 1, "follow_sentences": False}
-    | PARSER_CONFIG,
+    | PARSER_CONFIG
+    | {"scheme": None},
     default_score_weights=SCORE_WEIGHTS,
 )
 def make_neural_parser(
@@ -43,6 +44,7 @@ def make_neural_parser(
     follow_sentences: bool = False,
     connectives: dict[str, str] | None = None,
     spans_key: str | None = None,
+    scheme: str | None = None,
 ) -> "NeuralDiscourseParser":
     from .configured import configured_folder, require_extra
 
@@ -59,6 +61,7 @@ def make_neural_parser(
         follow_sentences,
         connectives,
         spans_key,
+        scheme,
     )
 
 
@@ -84,14 +87,17 @@ class NeuralDiscourseParser(RelationPipe):
         follow_sentences: bool = False,
         connectives: Mapping[str, str] | None = None,
         spans_key: str | None = None,
+        scheme: str | None = None,
     ) -> None:
         self._parser: NeuralParser | None = None
-        super().__init__(name, threshold, types, connectives, spans_key)
+        super().__init__(name, threshold, types, connectives, spans_key, scheme)
         check_paragraph_mode(paragraphs)
         if not isinstance(threads, int) or threads < 1:
             raise DiscourseError(f"threads is a count of at least 1: got {threads!r}")
-        for module in ("onnxruntime", "tokenizers"):
-            import_extra(module, "neural")
+        import_extra("tokenizers", "neural")
+        from ..neural.graphs import import_onnxruntime
+
+        import_onnxruntime()
         self.language = language
         self.folder = folder
         self.paragraphs = paragraphs
@@ -112,7 +118,7 @@ class NeuralDiscourseParser(RelationPipe):
         self, docs: Sequence[Doc], given: Sequence[Sequence[Record]]
     ) -> list[list[dict[str, float]]]:
         return [
-            self.parser.sense_chances(doc.text, records, self.paragraphs)
+            self.parser.sense_probs(doc.text, records, self.paragraphs)
             for doc, records in zip(docs, given, strict=True)
         ]
 
@@ -146,7 +152,7 @@ class NeuralDiscourseParser(RelationPipe):
         from ..lang.lexicon import user_entries
         from ..neural.parser import NeuralParser
 
-        return NeuralParser(weights, self.threads, self.language, user_entries(self.connectives))
+        return NeuralParser(weights, self.threads, self.language, user_entries(self.connectives), self.scheme)
 
 
 def _warn_of_language(name: str, language: str, weights: "Weights") -> None:

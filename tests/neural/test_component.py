@@ -94,8 +94,8 @@ def test_no_argument_is_only_punctuation(nlp):
 
 
 def test_a_long_text_loses_nothing_at_the_seams(monkeypatch):
-    monkeypatch.setattr(parser, "STRETCH", 300)
-    monkeypatch.setattr(parser, "STRETCH_MARGIN", 50)
+    monkeypatch.setattr(parser, "SEGMENT", 300)
+    monkeypatch.setattr(parser, "SEGMENT_MARGIN", 50)
     nlp = pipeline(connectives={"because": "Reason", "however": "Contrast"})
     found = connectives(nlp("\n\n".join([STORY] * 12)))
     assert (found.count("because"), found.count("however")) == (12, 12)
@@ -145,7 +145,7 @@ def test_work_on_an_endless_sentence_is_linear_and_comes_in_bounded_calls(nlp, m
     monkeypatch.setattr(graphs.Graphs, "_run", measured)
     doc = nlp("we sang and they ran " * 4000)
     assert max(sizes[True]) <= 160 and sum(sizes[True]) < 1.5 * len(doc)
-    assert max(sizes[False]) <= parser.STRETCH and sum(sizes[False]) < 1.2 * len(doc)
+    assert max(sizes[False]) <= parser.SEGMENT and sum(sizes[False]) < 1.2 * len(doc)
     assert doc._.discourse_relations[-1].arg2.spans[-1].end > len(doc) - 50
 
 

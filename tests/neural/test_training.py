@@ -24,7 +24,8 @@ from spacy_discourse.neural.parser import NeuralParser
 from spacy_discourse.neural.subwords import load_tokenizer
 from spacy_discourse.neural.training.adapters import AdaptedLinear
 from spacy_discourse.neural.training.examples import Inventory, count_labels, encode_document
-from spacy_discourse.neural.training.trainer import NeuralSettings, Trainer
+from spacy_discourse.neural.training.export import export
+from spacy_discourse.neural.training.trainer import NeuralSettings, Trainer, plan_rounds
 from spacy_discourse.neural.weights import TOKENIZER, Weights
 
 CORPUS = [
@@ -80,12 +81,12 @@ def test_a_tiny_encoder_learns_its_corpus_and_parses_it_after_export(style, tmp_
             replace(found, score=None, probabilities=None) for found in get_records(nlp(example.text))
         ] == example.relations
     assert nlp("Ünknown 猫 words 🎉.\n\nWe left because it rained. " * 30)._.discourse_relations is not None
-    assert Weights.from_folder(tmp_path / "model").calibration != UNCALIBRATED
+    assert Weights.from_folder(tmp_path / "model").schemes["default"].calibration != UNCALIBRATED
     assert not (tmp_path / "model" / train_neural.CHECKPOINT).exists()
 
 
 def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(bert, tmp_path):
-    stopped = Trainer(CORPUS, NeuralSettings(bert, 2, 3e-3, 0))
+    stopped = Trainer(plan_rounds(CORPUS, [], 2), NeuralSettings(bert, 2, 3e-3, 0))
     stopped.run_epoch()
     stopped.save(tmp_path / "resumed" / train_neural.CHECKPOINT)
     with pytest.raises(DiscourseError, match="add --resume"):
@@ -169,15 +170,32 @@ def test_a_lexicon_stays_with_the_weights_and_limits_the_senses(learned, tmp_pat
     assert (found.type, part_text(CORPUS[0].text, found.connective)) == ("AltLex", "because it")
 
 
+def encoded(trainer):
+    first = trainer.documents["default"][0]
+    return encode_document(first, load_tokenizer(trainer.tokenizer_json), trainer.inventory)
+
+
+def test_one_network_learns_two_schemes_and_refuses_a_third(bert):
+    other = [document("[1 We] left [c because] [2 it rained].", "Other", type="AltLex")]
+    trainer = Trainer([{"default": CORPUS * 60, "gum": other * 120}], NeuralSettings(bert, 1, 3e-3, 0))
+    trainer.run_epoch()
+    weights = export(trainer, "en")
+    for scheme, example in [(None, CORPUS[0]), ("gum", other[0])]:
+        [found] = NeuralParser(weights, scheme=scheme).parse(example.text)
+        assert replace(found, score=None, probabilities=None) == example.relations[0]
+    with pytest.raises(DiscourseError, match="no scheme 'pdtb': they know 'default', 'gum'"):
+        NeuralParser(weights, scheme="pdtb")
+
+
 def test_a_student_learns_from_a_teacher_what_its_corpus_lacks(bert, learned, tmp_path):
     (tmp_path / "plain.txt").write_text("\n\n".join([CORPUS[0].text] * 3))
     args = argparse.Namespace(teacher=str(learned), unlabelled=[str(tmp_path / "plain.txt")], language="en")
     taught = teacher_labelled(args)
     assert taught[0].sentence_starts[0] == 0 and taught[0].unit_starts[:2] == [0, len("We left ")]
-    trainer = Trainer(CORPUS[1:], NeuralSettings(bert, 2, 3e-3, 0), taught=taught)
-    assert [len(passages) for passages in trainer.rounds] == [1 + 1, 3, 3]
+    trainer = Trainer(plan_rounds(CORPUS[1:], taught, 2), NeuralSettings(bert, 2, 3e-3, 0))
+    assert [len(passages["default"]) for passages in trainer.rounds] == [1 + 1, 3, 3]
     assert "Contingency.Cause.Reason" in [label.sense for label in trainer.inventory.labels]
-    assert all(relation.shares for relation in trainer.taught[0].relations)
+    assert all(relation.shares for relation in encoded(trainer).relations)
     assert trainer.run_epoch()["labels"] > 0
     with pytest.raises(DiscourseError, match="go together"):
         teacher_labelled(argparse.Namespace(teacher=str(learned), unlabelled=None))
@@ -186,8 +204,11 @@ def test_a_student_learns_from_a_teacher_what_its_corpus_lacks(bert, learned, tm
 def test_a_corrected_sense_outranks_the_probabilities_that_came_with_it(bert):
     [record] = CORPUS[0].relations
     stale = replace(record, probabilities=(("Contingency.Condition", 0.9),))
-    trainer = Trainer([replace(CORPUS[0], relations=[stale]), *CORPUS[1:]], NeuralSettings(bert, 1, 3e-3, 0))
-    [gold] = trainer.documents[0].relations
+    trainer = Trainer(
+        plan_rounds([replace(CORPUS[0], relations=[stale]), *CORPUS[1:]], [], 1),
+        NeuralSettings(bert, 1, 3e-3, 0),
+    )
+    [gold] = encoded(trainer).relations
     assert ([trainer.inventory.labels[label].sense for label in gold.labels], gold.shares) == (
         [record.sense],
         {},
@@ -211,7 +232,8 @@ def test_an_adapted_layer_agrees_with_its_merged_form_in_both_passes():
 def test_undecided_words_are_left_out_of_the_loss(bert):
     def loss(undecided):
         trainer = Trainer(
-            [replace(CORPUS[0], meta={"undecided": undecided})], NeuralSettings(bert, 1, 3e-3, 0)
+            [{"default": [replace(CORPUS[0], meta={"undecided": undecided})]}],
+            NeuralSettings(bert, 1, 3e-3, 0),
         )
         return trainer.run_epoch()["connectives"]
 

@@ -11,6 +11,7 @@ from tokenizers import Tokenizer
 from ...core.document import Document
 from ...core.errors import DiscourseError
 from ...core.records import Record
+from ...core.relation_types import EXPLICIT, NOREL
 from ..labels import Label, LabelCounts, connective_key
 from ..subwords import STARTS_PARAGRAPH, STARTS_TEXT, Subwords, split_subwords
 
@@ -53,14 +54,23 @@ class Inventory:
             [sorted(set(layer)) for layer in zip(*of_units, strict=True)],
         )
 
+    def numbers(self, record: Record) -> list[int]:
+        """Of the relation's labels, those that the network has."""
+        return [self.labels.index(label) for label in _labels(record) if label in self.labels]
+
 
 def count_labels(documents: Sequence[Document], inventory: Inventory) -> LabelCounts:
     counts: defaultdict[str, Counter[int]] = defaultdict(Counter)
     for document in documents:
         for record in filter(_is_usable, document.relations):
             if key := connective_key(document.text, record.connective):
-                counts[key].update(map(inventory.labels.index, _labels(record)))
+                counts[key].update(inventory.numbers(record))
     return {key: (list(seen), list(seen.values())) for key, seen in sorted(counts.items())}
+
+
+def used_labels(documents: Iterable[Document], inventory: Inventory) -> list[int]:
+    records = (record for document in documents for record in document.relations)
+    return sorted({number for record in records for number in inventory.numbers(record)})
 
 
 def inserted_senses(documents: Sequence[Document], inventory: Inventory) -> dict[str, list[str]]:
@@ -107,6 +117,7 @@ class Passage:
     unit_labels: np.ndarray  # (subwords, layers)
     is_decided: np.ndarray  # If nothing gold starts here, that is known to be right.
     relations: list[GoldRelation]
+    scheme: int
 
     def cut(self, start: int, end: int) -> "Passage":
         part = slice(start, end)
@@ -121,6 +132,7 @@ class Passage:
             self.unit_labels[part],
             self.is_decided[part],
             [relation.shifted(-start) for relation in self.relations if start <= relation.anchor < end],
+            self.scheme,
         )
 
     def as_whole_text(self) -> "Passage":
@@ -130,7 +142,9 @@ class Passage:
         return replace(self, subwords=replace(self.subwords, spacings=spacings), relations=relations)
 
 
-def encode_document(document: Document, tokenizer: Tokenizer, inventory: Inventory) -> Passage:
+def encode_document(
+    document: Document, tokenizer: Tokenizer, inventory: Inventory, scheme: int = 0
+) -> Passage:
     subwords = split_subwords(tokenizer, document.text)
     relations = list(_gold_relations(document.relations, subwords, inventory))
     tokens = _words_at(subwords, [start for start, _ in document.tokens or ()])
@@ -147,10 +161,8 @@ def encode_document(document: Document, tokenizer: Tokenizer, inventory: Invento
     else:
         starts_sentence[tokens[document.sentence_starts]] = True
     starts_unit = starts_sentence.copy()
-    if document.unit_starts is None:
-        starts_unit[_argument_edges(relations, subwords, starts_sentence)] = True
-    else:
-        starts_unit[_words_at(subwords, document.unit_starts)] = True
+    starts_unit[_words_at(subwords, document.unit_starts or ())] = True
+    starts_unit[_argument_edges(relations, subwords, starts_unit)] = True
     unit_labels = np.full((len(subwords), len(inventory.unit_labels)), UNKNOWN)
     for position, labels in zip(
         _words_at(subwords, document.unit_starts or ()), document.meta.get("unit_labels", ()), strict=False
@@ -168,6 +180,7 @@ def encode_document(document: Document, tokenizer: Tokenizer, inventory: Invento
         unit_labels,
         is_decided,
         relations,
+        scheme,
     )
 
 
@@ -189,12 +202,12 @@ def draw_passages(documents: Sequence[Passage], size: int, random: np.random.Gen
 
 def _is_usable(record: Record) -> bool:
     overlap = any(a < d and c < b for a, b in record.arg1 for c, d in record.arg2)
-    lacks_connective = record.type == "Explicit" and not record.connective
+    lacks_connective = record.type == EXPLICIT and not record.connective
     return bool(_labels(record) and record.arg1 and record.arg2) and not overlap and not lacks_connective
 
 
 def _labels(record: Record) -> list[Label]:
-    return [Label(record.type, sense, bool(record.connective)) for sense in record.senses if sense != "NoRel"]
+    return [Label(record.type, sense, bool(record.connective)) for sense in record.senses if sense != NOREL]
 
 
 def _gold_relations(
@@ -208,20 +221,23 @@ def _gold_relations(
             connective[subwords.starts_word[connective]],
             arg1[subwords.is_content[arg1]],
             arg2[subwords.is_content[arg2]],
-            [inventory.labels.index(label) for label in _labels(record)],
+            inventory.numbers(record),
             inserted.get(record.implicit_connective or "", UNKNOWN),
             _shares(record, inventory.labels),
         )
-        if len(gold.arg1) and len(gold.arg2) and bool(len(gold.connective)) == bool(record.connective):
+        has_parts = (
+            len(gold.arg1) and len(gold.arg2) and bool(len(gold.connective)) == bool(record.connective)
+        )
+        if has_parts and gold.labels:
             yield gold
 
 
 def _shares(record: Record, labels: list[Label]) -> dict[int, float]:
-    chances = dict(record.probabilities or ())
+    probs = dict(record.probabilities or ())
     return {
-        index: chances[label.sense]
+        index: probs[label.sense]
         for index, label in enumerate(labels)
-        if label.sense in chances
+        if label.sense in probs
         and label.has_connective == bool(record.connective)
         and (label.type == record.type or not record.connective)
     }
@@ -240,13 +256,19 @@ def _follows_full_stop(text: str, subwords: Subwords) -> np.ndarray:
 
 
 def _argument_edges(relations: Iterable[GoldRelation], subwords: Subwords, known: np.ndarray) -> list[int]:
-    """The unit starts that let every argument be a union of units, for a corpus that has no units."""
+    """The unit starts that let every argument be a union of units, besides the `known` ones."""
     content = np.flatnonzero(subwords.is_content)
     edges = []
     for gold in relations:
         roles = np.isin(content, gold.arg1) + 2 * np.isin(content, gold.arg2)
-        for word in np.flatnonzero(np.isin(content, gold.connective))[::-1]:
-            roles[word] = roles[min(word + 1, len(roles) - 1)]  # A connective joins the unit that follows.
+        # A signal is taken out of its arguments later, so it needs no unit of its own.
+        words = np.cumsum(subwords.starts_word)
+        signal = np.flatnonzero(np.isin(words[content], words[gold.connective]))
+        for word in signal[::-1]:
+            roles[word] = roles[min(word + 1, len(roles) - 1)]
+        for word in signal[signal > 0]:
+            if not roles[word] and not known[content[word - 1] + 1 : content[word] + 1].any():
+                roles[word] = roles[word - 1]  # "…, the operator said."
         for change in np.flatnonzero(np.diff(roles)):
             before, after = content[change : change + 2]
             if not known[before + 1 : after + 1].any():

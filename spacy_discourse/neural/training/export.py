@@ -4,24 +4,24 @@ import copy
 import logging
 import tempfile
 import warnings
-from collections.abc import Sequence
-from dataclasses import asdict, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from pathlib import Path
 
 import onnx
 import torch
-from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor, nn
 
 from ...core.document import Document
-from ...evaluation.discourse.summary import judge
-from ..calibration import UNCALIBRATED, Calibration
-from ..decoding import LATEST
-from ..graphs import Reading, Related
+from ...core.relation_types import DEFAULT_SCHEME
+from ...evaluation.discourse.overlap import judge
+from ..calibration import Calibration, Judged
+from ..graphs import EncoderOutput, RelationOutput, import_onnxruntime
 from ..parser import NeuralParser
 from ..role_crf import REACH, ROLES
-from ..weights import FORMAT_VERSION, READER, RELATER, TOKENIZER, Weights
+from ..weights import READER, RELATER, TOKENIZER, Scheme, Weights
 from .adapters import merge_adapters
+from .examples import count_labels, inserted_senses, used_labels
 from .fusion import fuse_attention
 from .network import Network, Relater
 from .trainer import WINDOW, Trainer
@@ -30,32 +30,33 @@ from .trainer import WINDOW, Trainer
 def export(trainer: Trainer, language: str) -> Weights:
     """The running average of a trainer's weights, not yet calibrated."""
     contents = {**_graphs(copy.deepcopy(trainer.average).cpu()), TOKENIZER: trainer.tokenizer_json.encode()}
-    training = {**asdict(trainer.settings), "documents": len(trainer.documents)}
+    inventory, schemes = trainer.inventory, {}
+    gold = {name: list(filter(_is_gold, documents)) for name, documents in trainer.documents.items()}
+    for name, documents in trainer.documents.items():
+        schemes[name] = Scheme(used_labels(documents, inventory), count_labels(gold[name], inventory))
+    all_gold = [document for documents in gold.values() for document in documents]
+    training = {**asdict(trainer.settings), "documents": len(all_gold)}
     return Weights(
-        contents,
-        trainer.inventory.labels,
-        trainer.label_counts,
-        WINDOW,
-        language,
-        UNCALIBRATED,
-        training,
-        FORMAT_VERSION,
-        LATEST,
-        inserted=trainer.inserted,
+        contents, inventory.labels, schemes, WINDOW, language, training, inserted_senses(all_gold, inventory)
     )
 
 
-def calibrate(weights: Weights, held_out: Sequence[Document]) -> Weights:
-    parser = NeuralParser(weights)
+def calibrate(
+    weights: Weights, held_out: Mapping[str, Sequence[Document]], scheme: str = DEFAULT_SCHEME
+) -> Weights:
+    """Fit one scheme's scores to held-out documents, which are given by their language."""
     judged = []
-    for document in held_out:
-        found = [found for reach in parser.read(document.text) for found in parser.relate(reach)]
-        verdicts = judge(document.text, document.relations, [record for record, _ in found])
-        judged += [
-            (evidence, bool(record.connective), is_right)
-            for (record, evidence), is_right in zip(found, verdicts, strict=True)
-        ]
-    return replace(weights, calibration=Calibration.fit(judged))
+    for language, documents in held_out.items():
+        parser = NeuralParser(weights, language=language, scheme=scheme)
+        for document in documents:
+            found = [found for window in parser.read(document.text) for found in parser.relate(window)]
+            verdicts = judge(document.text, document.relations, [record for record, _ in found])
+            judged += [Judged(*one, is_right) for one, is_right in zip(found, verdicts, strict=True)]
+    return weights.with_scheme(scheme, calibration=Calibration.fit(judged))
+
+
+def _is_gold(document: Document) -> bool:
+    return all(record.probabilities is None for record in document.relations)
 
 
 class _WithoutSideTasks(nn.Module):
@@ -64,14 +65,15 @@ class _WithoutSideTasks(nn.Module):
         self.relater = relater
 
     def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
-        return self.relater(*inputs)[: len(Related._fields)]
+        return self.relater(*inputs)[: len(RelationOutput._fields)]
 
 
 def _graphs(network: Network) -> dict[str, bytes]:
     merge_adapters(network)
     fuse_attention(network.reader.encoder)
     subwords = torch.zeros((1, 9, 3), dtype=torch.int64)
-    vectors, starts = network.reader(subwords)
+    reader_inputs = {"subwords": subwords, "scheme": torch.zeros(1, dtype=torch.int64)}
+    vectors, starts = network.reader(*reader_inputs.values())
     relater_inputs = {
         "vectors": vectors[0],
         "starts": starts[0].sigmoid(),
@@ -83,9 +85,11 @@ def _graphs(network: Network) -> dict[str, bytes]:
     }
     return {
         READER: _graph(
-            network.reader, {"subwords": subwords}, Reading._fields, 1, ["MatMul", "Gather", "Attention"]
+            network.reader, reader_inputs, EncoderOutput._fields, 1, ["MatMul", "Gather", "Attention"]
         ),
-        RELATER: _graph(_WithoutSideTasks(network.relater), relater_inputs, Related._fields, 0, ["MatMul"]),
+        RELATER: _graph(
+            _WithoutSideTasks(network.relater), relater_inputs, RelationOutput._fields, 0, ["MatMul"]
+        ),
     }
 
 
@@ -101,10 +105,15 @@ def _graph(
             exact,
             input_names=list(inputs),
             output_names=list(outputs),
-            dynamic_axes={name: {free_axis: f"{name}_count"} for name in (*inputs, *outputs)},
+            dynamic_axes={
+                name: {free_axis: f"{name}_count"} for name in (*inputs, *outputs) if name != "scheme"
+            },
             opset_version=17,
             dynamo=False,
         )
+        import_onnxruntime()
+        from onnxruntime.quantization import quantize_dynamic
+
         logging.disable(logging.WARNING)  # Advice to optimize first, which onnxruntime does on loading.
         try:
             # Seven bits keep processors without VNNI from overflowing.

@@ -10,11 +10,11 @@ from torch.nn import functional
 
 from .. import role_crf
 from ..labels import CONNECTIVE_REACH
-from ..stretch import unit_roles
+from ..segment import unit_roles
 from ..subwords import AFTER_SPACE, GLUED, LOWER, UPPER, Subwords, windows
 from .adapters import AdaptedLinear
 from .examples import UNKNOWN, GoldRelation, Passage
-from .network import Network, Related
+from .network import Network, RelationOutput
 
 # Losses are summed over a passage, so a task with a target for every word needs a small weight.
 WEIGHTS = {
@@ -36,7 +36,7 @@ MASKED_SHARE = 0.04
 RECASED_SHARE = 0.06
 RESPACED_SHARE = 0.05  # Corpora often come with a space before each punctuation mark.
 STRAY_BOUNDARY_SHARE = 0.005
-FALSE_BOUNDARY_CHANCE = 0.15
+FALSE_BOUNDARY_PROBABILITY = 0.15
 GIVEN_ARGUMENTS_SHARE = 0.5  # Of senses, those learned from the gold arguments, as `classify` is given them.
 
 _binary = partial(functional.binary_cross_entropy_with_logits, reduction="sum")
@@ -46,15 +46,15 @@ _categorical = partial(functional.cross_entropy, reduction="sum", ignore_index=U
 def passage_losses(
     network: Network, passage: Passage, window: int, mask_id: int, random: np.random.Generator
 ) -> dict[str, Tensor]:
-    vectors, starts = _read(network, _noisy_inputs(passage.subwords, mask_id, random), window)
-    chances = starts.detach().sigmoid()
+    vectors, starts = _read(network, _noisy_inputs(passage.subwords, mask_id, random), passage.scheme, window)
+    probs = starts.detach().sigmoid()
     # The relater also meets the reader's false boundaries, and learns to join units across them.
-    is_predicted = chances[:, 1].cpu().numpy() > FALSE_BOUNDARY_CHANCE
+    is_predicted = probs[:, 1].cpu().numpy() > FALSE_BOUNDARY_PROBABILITY
     is_stray = random.random(len(vectors)) < STRAY_BOUNDARY_SHARE
     units = passage.subwords.unit_starts(passage.starts_unit | is_predicted | is_stray)
     return {
         **_word_losses(network, passage, vectors, starts),
-        **_relation_losses(network, passage, vectors, chances, units, random),
+        **_relation_losses(network, passage, vectors, probs, units, random),
     }
 
 
@@ -68,7 +68,7 @@ def _noisy_inputs(subwords: Subwords, mask_id: int, random: np.random.Generator)
     return inputs
 
 
-def _read(network: Network, inputs: np.ndarray, size: int) -> tuple[Tensor, ...]:
+def _read(network: Network, inputs: np.ndarray, scheme: int, size: int) -> tuple[Tensor, ...]:
     parts = list(windows(len(inputs), size))
     batch = torch.as_tensor(
         np.stack([inputs[part.whole] for part in parts]), device=network.tag.weight.device
@@ -77,7 +77,7 @@ def _read(network: Network, inputs: np.ndarray, size: int) -> tuple[Tensor, ...]
     with torch.autocast(
         batch.device.type, torch.bfloat16, enabled=not is_adapted and _has_bfloat16(batch.device)
     ):
-        outputs = network.reader(batch)
+        outputs = network.reader(batch, batch.new_tensor([scheme]))
     return tuple(
         torch.cat([row[part.kept] for row, part in zip(output, parts, strict=True)]).float()
         for output in outputs
@@ -120,7 +120,7 @@ def _relation_losses(
     network: Network,
     passage: Passage,
     vectors: Tensor,
-    chances: Tensor,
+    probs: Tensor,
     units: np.ndarray,
     random: np.random.Generator,
 ) -> dict[str, Tensor]:
@@ -137,9 +137,9 @@ def _relation_losses(
         dtype=np.int64,
     ).reshape(-1, role_crf.REACH)
     is_given = random.random((len(roles), 1, 1)) < GIVEN_ARGUMENTS_SHARE
-    related: Related = network.relater(
+    related: RelationOutput = network.relater(
         vectors,
-        chances,
+        probs,
         tensor(np.c_[units, np.r_[units[1:], len(vectors)]]),
         tensor(np.c_[anchors, places][:marked]),
         tensor(places[marked:]),
@@ -171,10 +171,10 @@ def _label_loss(logits: Tensor, relations: Sequence[GoldRelation]) -> Tensor:
     for row, gold in enumerate(relations):
         is_gold[row, gold.labels] = 1
         shares[row, list(gold.shares)] = list(gold.shares.values())
-    chances, totals = logits.log_softmax(1), logits.new_tensor(shares.sum(1))
-    any_gold = (chances + (1 - logits.new_tensor(is_gold)) * role_crf.IMPOSSIBLE).logsumexp(1)
-    taught = (chances * logits.new_tensor(shares)).sum(1) / totals.clamp(min=1e-6)
-    return -torch.where(totals > 0, taught, any_gold).sum()
+    probs, totals = logits.log_softmax(1), logits.new_tensor(shares.sum(1))
+    any_gold = (probs + (1 - logits.new_tensor(is_gold)) * role_crf.IMPOSSIBLE).logsumexp(1)
+    silver = (probs * logits.new_tensor(shares)).sum(1) / totals.clamp(min=1e-6)
+    return -torch.where(totals > 0, silver, any_gold).sum()
 
 
 def _extent_loss(logits: Tensor, relations: Sequence[GoldRelation], subwords: Subwords) -> Tensor:

@@ -27,29 +27,33 @@ def _layer(inputs: int, outputs: int) -> nn.Module:
 class Reader(nn.Module):
     """The encoder, and the logits that a subword starts a sentence, a clause unit or a connective."""
 
-    def __init__(self, encoder: PreTrainedModel, first_id: int, last_id: int) -> None:
+    def __init__(self, encoder: PreTrainedModel, first_id: int, last_id: int, schemes: int) -> None:
         super().__init__()
         self.encoder = encoder
         self.first_id, self.last_id = first_id, last_id
         embedding_width = cast(nn.Embedding, encoder.get_input_embeddings()).embedding_dim
         self.spacings = nn.Embedding.from_pretrained(torch.zeros(SPACINGS, embedding_width), freeze=False)
         self.cases = nn.Embedding.from_pretrained(torch.zeros(CASES, embedding_width), freeze=False)
+        self.schemes = nn.Embedding.from_pretrained(torch.zeros(schemes, embedding_width), freeze=False)
         self.starts = nn.Sequential(_layer(encoder.config.hidden_size, UNIT_WIDTH), nn.Linear(UNIT_WIDTH, 3))
 
-    def forward(self, subwords: Tensor) -> tuple[Tensor, Tensor]:
-        """(windows, subwords, 3) to vectors (windows, subwords, width) and logits (windows, subwords, 3)."""
+    def forward(self, subwords: Tensor, scheme: Tensor) -> tuple[Tensor, Tensor]:
+        """Vectors (windows, subwords, width) and logits (windows, subwords, 3).
+
+        subwords: (windows, subwords, 3). scheme: (1,), the number of the conventions to follow.
+        """
         ids = subwords[..., 0]
         edge = torch.zeros_like(ids[:, :1])
         words = self.encoder.get_input_embeddings()(
             torch.cat([edge + self.first_id, ids, edge + self.last_id], dim=1)
         )
-        shapes = self.spacings(subwords[..., 1]) + self.cases(subwords[..., 2])
+        shapes = self.spacings(subwords[..., 1]) + self.cases(subwords[..., 2]) + self.schemes(scheme)
         blank = torch.zeros_like(shapes[:, :1])
         vectors = self.encoder(inputs_embeds=words + torch.cat([blank, shapes, blank], dim=1))[0][:, 1:-1]
         return vectors, self.starts(vectors)
 
 
-class Related(NamedTuple):
+class RelationOutput(NamedTuple):
     """Logits, with a row for each anchor: first the connectives, then the units."""
 
     unit_is_anchor: Tensor  # (units,): the unit starts the Arg2 of a relation that has no connective
@@ -89,7 +93,7 @@ class Relater(nn.Module):
         anchor_units: Tensor,
         least_anchor: Tensor,
         given_roles: Tensor,
-    ) -> Related:
+    ) -> RelationOutput:
         """Relate the units of one passage.
 
         vectors, starts: the reader's output, with probabilities for logits.
@@ -121,7 +125,9 @@ class Relater(nn.Module):
             anchors, torch.cat([connective_vectors, openings]), arguments, is_marked
         )
         inserted = self.inserted(summaries)
-        return Related(unit_is_anchor, extents, roles, labels, inserted, anchor_units, lone_roles, context)
+        return RelationOutput(
+            unit_is_anchor, extents, roles, labels, inserted, anchor_units, lone_roles, context
+        )
 
 
 class ExtentHead(nn.Module):
@@ -205,12 +211,13 @@ class LabelHead(nn.Module):
 
 def _label_parts(labels: Sequence[Label]) -> Tensor:
     """(parts, labels): a label's logit sums those of its type and its sense's levels, which others share."""
-    described = [
-        {repr(label), label.type, *(f"{level} {at_level(label.sense, level)}" for level in (1, 2, 3))}
-        for label in labels
-    ]
-    parts = sorted(set().union(*described))
-    return torch.tensor([[0.5 * (part in own) for own in described] for part in parts])
+    described = [part_names([label]) for label in labels]
+    return torch.tensor([[0.5 * (part in own) for own in described] for part in part_names(labels)])
+
+
+def part_names(labels: Sequence[Label]) -> list[str]:
+    levels = {f"{level} {at_level(label.sense, level)}" for label in labels for level in (1, 2, 3)}
+    return sorted({*map(repr, labels), *(label.type for label in labels), *levels})
 
 
 class Network(nn.Module):

@@ -3,9 +3,9 @@
 import copy
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from itertools import chain, cycle
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -17,22 +17,23 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from ...core.document import Document, without_probabilities
 from ...core.errors import DiscourseError, file_error
+from ...core.relation_types import DEFAULT_SCHEME
 from ...io.files import atomic_path
 from ..subwords import load_tokenizer
 from .adapters import add_adapters
 from .dropout import pool_dropout
-from .examples import Inventory, Passage, count_labels, draw_passages, encode_document, inserted_senses
+from .examples import Inventory, Passage, draw_passages, encode_document
 from .losses import WEIGHTS, passage_losses
 from .network import Network, Reader
 
-CHECKPOINT_VERSION = 2
+CHECKPOINT_VERSION = 3
 WINDOW = 160
 WINDOWS_PER_PASSAGE = 2
 PASSAGES_PER_STEP = 2
 HEAD_LEARNING_RATE = 1e-3
-SHORTEST_TAUGHT_ROUND = 100_000  # In subwords.
+SHORTEST_SILVER_ROUND = 450_000  # In characters.
 GOLD_SHARES = 3
-WARM_UP_EPOCHS = 0.5
+WARM_UP_EPOCHS, MOST_WARM_UP_STEPS = 0.5, 150
 COOL_DOWN_SHARE = 0.5
 AVERAGED_SHARE = 0.12  # The running average remembers about this share of the steps so far.
 
@@ -53,61 +54,61 @@ class NeuralSettings:
             )
 
 
-class Trainer:
-    """One pass over the `taught` documents, which a teacher has labelled, and then the epochs.
+# What is read between two checkpoints: documents by the scheme that their labels follow.
+Round = Mapping[str, Sequence[Document]]
 
-    Each epoch reads all of `documents`, and its own share of `examples`, if they come in several.
+
+def plan_rounds(documents: Sequence[Document], silver: Sequence[Document], epochs: int) -> list[Round]:
+    """One pass over a teacher's `silver` documents, in parts as long as an epoch, and then the epochs.
+
+    Some gold documents join each part: only they have the side tasks, whose untrained heads may otherwise
+    shake an encoder that is nearly done.
     """
+    gold = list(map(without_probabilities, documents))
+    parts = max(round(_characters(silver) / max(_characters(gold), SHORTEST_SILVER_ROUND)), bool(silver))
+    rounds = [[*silver[part::parts], *gold[part % GOLD_SHARES :: GOLD_SHARES]] for part in range(parts)]
+    return [{DEFAULT_SCHEME: own} for own in [*rounds, *[gold] * epochs]]
+
+
+class Trainer:
+    """Trains a network on `rounds`. The first round's schemes are all that it learns, the default first."""
 
     def __init__(
         self,
-        documents: Sequence[Document],
+        rounds: Sequence[Round],
         settings: NeuralSettings,
         device: str | None = None,
-        taught: Sequence[Document] = (),
-        examples: Sequence[Sequence[Document]] = (),
+        inventory: Inventory | None = None,
     ) -> None:
         torch.manual_seed(settings.seed)
-        self.settings = settings
-        labelled = [*documents, *chain.from_iterable(examples)]
-        self.inventory = Inventory.of([*labelled, *taught])
-        self.label_counts = count_labels(labelled, self.inventory)
-        self.inserted = inserted_senses(labelled, self.inventory)
-        reader, self.tokenizer_json, self.mask_id = _load_encoder(settings.encoder)
+        self.settings, self.rounds = settings, rounds
+        self.documents = {
+            scheme: list({id(d): d for own in rounds for d in own.get(scheme, ())}.values())
+            for scheme in rounds[0]
+        }
+        self.inventory = inventory or Inventory.of(list(chain.from_iterable(self.documents.values())))
+        reader, self.tokenizer_json, self.mask_id = _load_encoder(settings.encoder, len(self.documents))
         if settings.adapters:
             add_adapters(reader.encoder)
-        tokenizer = load_tokenizer(self.tokenizer_json)
-        documents = list(map(without_probabilities, documents))
-        self.documents, self.taught, *self.examples = (
-            [encode_document(document, tokenizer, self.inventory) for document in part if document.relations]
-            for part in (documents, taught, *examples)
-        )
         self.network = Network(reader, self.inventory).to(_find_device(device, settings.adapters)).train()
         pool_dropout(self.network)
         self.average = copy.deepcopy(self.network).eval().requires_grad_(False)
         self.optimizer = _optimizer(self.network, settings.learning_rate)
-        self.rounds = self._rounds()
         self.epoch = self.steps = 0
-
-    def _rounds(self) -> list[list[Passage]]:
-        """What is read between two checkpoints.
-
-        The taught documents come in parts as long as an epoch. Some gold ones join each part: only they
-        have the side tasks, whose untrained heads may otherwise shake an encoder that is nearly done.
-        """
-        parts = round(_length(self.taught) / max(_length(self.documents), SHORTEST_TAUGHT_ROUND))
-        parts = max(parts, bool(self.taught))
-        gold = cycle(self.documents[share::GOLD_SHARES] for share in range(GOLD_SHARES))
-        rounds = [self.taught[part::parts] + next(gold) for part in range(parts)]
-        rounds += [self.documents] * self.settings.epochs
-        return [own + shared for own, shared in zip(rounds, cycle(self.examples or [[]]), strict=False)]
 
     def run_epoch(self) -> dict[str, float]:
         """Train for one more round, and return each task's mean loss a passage."""
         # Seeding each epoch by itself makes a resumed run equal an unbroken one.
         random = np.random.default_rng([self.settings.seed, self.epoch])
         torch.manual_seed(int(random.integers(2**31)))
-        passages = draw_passages(self.rounds[self.epoch], WINDOWS_PER_PASSAGE * WINDOW, random)
+        tokenizer = load_tokenizer(self.tokenizer_json)
+        documents = [
+            encode_document(document, tokenizer, self.inventory, number)
+            for number, scheme in enumerate(self.documents)
+            for document in self.rounds[self.epoch].get(scheme, ())
+            if document.relations
+        ]
+        passages = draw_passages(documents, WINDOWS_PER_PASSAGE * WINDOW, random)
         totals: Counter[str] = Counter()
         starts = range(0, len(passages), PASSAGES_PER_STEP)
         for start in tqdm(starts, desc=f"epoch {self.epoch + 1}", unit="step", leave=False, disable=None):
@@ -127,7 +128,11 @@ class Trainer:
                 for name, value in state.items()
             },
         }
-        header = {"run": json.dumps(self._identity()), "epoch": str(self.epoch), "steps": str(self.steps)}
+        header = {
+            "run": json.dumps(self._identity(self.epoch)),
+            "epoch": str(self.epoch),
+            "steps": str(self.steps),
+        }
         with atomic_path(path) as scratch:
             save_file({name: value.cpu().clone() for name, value in tensors.items()}, scratch, header)
 
@@ -142,7 +147,7 @@ class Trainer:
             run, epoch, steps = json.loads(header["run"]), int(header["epoch"]), int(header["steps"])
         except (SafetensorError, KeyError, ValueError) as error:
             raise file_error(path, f"this checkpoint is damaged ({error})") from error
-        for name, value in self._identity().items():
+        for name, value in self._identity(epoch).items():
             if run.get(name) != value:
                 raise file_error(
                     path, f"this checkpoint has {name} {run.get(name)}, but this run has {value}"
@@ -153,12 +158,12 @@ class Trainer:
         self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": moments})
         self.epoch, self.steps = epoch, steps
 
-    def _identity(self) -> dict[str, object]:
+    def _identity(self, rounds_done: int) -> dict[str, object]:
         """What a checkpoint must share with the run that resumes from it."""
-        subwords = sum(map(_length, [self.documents, self.taught, *self.examples]))
+        read = sum(_characters(documents) for own in self.rounds[:rounds_done] for documents in own.values())
         sizes = "/".join(str(len(classes)) for classes in asdict(self.inventory).values())
-        corpus = f"of {subwords} subwords and {sizes} classes"
-        return {"format version": CHECKPOINT_VERSION, "a corpus": corpus, **asdict(self.settings)}
+        corpus = f"of {read} characters and {sizes} classes"
+        return {"format version": CHECKPOINT_VERSION, **asdict(self.settings), "a corpus": corpus}
 
     def _accumulate(self, passage: Passage, random: np.random.Generator) -> dict[str, float]:
         losses = passage_losses(self.network, passage, WINDOW, self.mask_id, random)
@@ -166,7 +171,8 @@ class Trainer:
         return {name: loss.item() for name, loss in losses.items()}
 
     def _step(self, epochs_done: float) -> None:
-        pace = min(epochs_done / WARM_UP_EPOCHS, 1, (1 - epochs_done / len(self.rounds)) / COOL_DOWN_SHARE)
+        warmth = max(epochs_done / WARM_UP_EPOCHS, self.steps / MOST_WARM_UP_STEPS)
+        pace = min(warmth, 1, (1 - epochs_done / len(self.rounds)) / COOL_DOWN_SHARE)
         for group in self.optimizer.param_groups:
             group["lr"] = group["peak"] * pace
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), 100.0)
@@ -179,8 +185,8 @@ class Trainer:
                 mean.lerp_(current.detach(), share)
 
 
-def _length(documents: Sequence[Passage]) -> int:
-    return sum(len(document.subwords) for document in documents)
+def _characters(documents: Sequence[Document]) -> int:
+    return sum(len(document.text) for document in documents)
 
 
 def _find_device(name: str | None, adapters: bool) -> torch.device:
@@ -195,7 +201,7 @@ def _find_device(name: str | None, adapters: bool) -> torch.device:
         raise DiscourseError(f"cannot train on the device {name}: {str(error).splitlines()[0]}") from error
 
 
-def _load_encoder(name: str) -> tuple[Reader, str, int]:
+def _load_encoder(name: str, schemes: int) -> tuple[Reader, str, int]:
     """The reader around a pretrained encoder, its tokenizer as JSON, and the id that masks a subword."""
     try:
         tokenizer = AutoTokenizer.from_pretrained(name)
@@ -215,7 +221,7 @@ def _load_encoder(name: str) -> tuple[Reader, str, int]:
     if getattr(encoder, "pooler", None) is not None:
         encoder.pooler = None
     encoder.get_input_embeddings().requires_grad_(False)
-    reader = Reader(encoder.float(), tokenizer.cls_token_id, tokenizer.sep_token_id)
+    reader = Reader(encoder.float(), tokenizer.cls_token_id, tokenizer.sep_token_id, schemes)
     return reader, tokenizer.backend_tokenizer.to_str(), tokenizer.mask_token_id
 
 

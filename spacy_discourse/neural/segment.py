@@ -1,4 +1,4 @@
-"""A stretch of text as the encoder has read it, and the way between its clause units and characters."""
+"""A segment of text as the encoder has read it, and the way between its clause units and characters."""
 
 from typing import NamedTuple
 
@@ -6,16 +6,16 @@ import numpy as np
 
 from ..core.records import Offsets
 from . import role_crf
-from .graphs import Reading
+from .graphs import EncoderOutput
 from .subwords import STARTS_PARAGRAPH, Subwords
 
 OPENING_MARKS, CLOSING_MARKS = "([{$£€#@", ")]}%"
 
 
-class Stretch(NamedTuple):
+class Segment(NamedTuple):
     text: str
     subwords: Subwords
-    reading: Reading
+    encoded: EncoderOutput
     units: np.ndarray  # The first subword of each.
 
     def unit_at(self, position: int) -> int:
@@ -33,7 +33,7 @@ class Stretch(NamedTuple):
         cuts = cuts[self.subwords.spacings[cuts] < STARTS_PARAGRAPH]
         by_subword[connective[connective < edges[-1]] - edges[0]] = role_crf.OUTSIDE
         parts = [edges[0] + np.flatnonzero(by_subword == role) for role in (role_crf.ARG1, role_crf.ARG2)]
-        return list(map(self.offsets, parts)), self.reading.starts[cuts, 1].prod()
+        return list(map(self.offsets, parts)), self.encoded.starts[cuts, 1].prod()
 
     def offsets(self, positions: np.ndarray) -> Offsets:
         """The characters of each run of subwords, from its first word to its last."""

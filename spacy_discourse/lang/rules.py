@@ -1,0 +1,43 @@
+"""What holds of a text's relations, whichever parser found them: `apply_rules` is either parser's last step.
+
+Weights name the version of the rules that they were tuned with. A change of results needs a new version.
+"""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+
+from ..core.consistency import without_repeats
+from ..core.records import Record, in_text_order, merged
+from .en.negation import is_denied
+from .en.pointers import resolved
+from .lexicon import SENSES
+from .lists import with_whole_list
+
+RULES_VERSION = 1
+
+
+def apply_rules(
+    text: str, records: Sequence[Record], sentence_starts: Sequence[int], language: str = "en"
+) -> list[Record]:
+    """The relations with whole lists and no bare "this", and without those that are denied or repeated.
+
+    sentence_starts: the first character of each sentence, in order.
+    """
+    records = [with_whole_list(text, record, sentence_starts) for record in records]
+    if language == "en":
+        records = [resolved(text, r, sentence_starts) for r in records if not is_denied(text, r)]
+    return in_text_order(without_repeats(_without_denied_content(records)))
+
+
+def _without_denied_content(records: Sequence[Record]) -> list[Record]:
+    """A row with the cause that a source denies would read as if that source had said it."""
+    denials = merged(piece for r in records if r.sense == SENSES["Negative"] for piece in r.arg2)
+
+    def is_in_denial(record: Record) -> bool:
+        if not (denials and record.connective and (record.sense or "").startswith("Contingency.Cause")):
+            return False
+        parts = sorted(record.arg1 + record.connective + record.arg2)
+        start, end = denials[max(0, bisect_right(denials, parts[0][0], key=lambda piece: piece[0]) - 1)]
+        return start <= parts[0][0] and parts[-1][1] <= end
+
+    return [record for record in records if not is_in_denial(record)]
