@@ -54,16 +54,17 @@ PASSAGE_CHARACTERS = 1300  # What the trainer reads at a time.
 
 
 def english(gum: list[Document], labelled: Path) -> Trainer:
-    """The corpus alone first. The written text joins it later, and so does the rest of the real text."""
+    """The first round is for the scheme, from the main corpus alone."""
     corpus = labelled_documents(labelled)
     more, written = (labelled_documents(labelled, name) for name in ("more", "written"))
+    written *= 2  # It is short, and dense with what real text has too seldom.
     examples = example_documents()
     new = _packed([example for example in examples if _shows_new_types(example)], "en")
     usual = [example for example in examples if not _shows_new_types(example)]
     halves = _shares(_packed([*usual, *swapped([*gum, *usual], each=2)], "en"), 2)
     rounds = [
         _round(corpus, gum[::2]),
-        _round([*corpus, *new, *halves[0]], gum[1::2]),
+        _round([*corpus, *more, *written, *new, *halves[0]], gum[1::2]),
         _round([*corpus, *more, *written, *new, *halves[1]], gum[::2]),
         _round([*corpus, *more, *written, *new, *halves[0]], gum[1::2]),
         _round([*corpus, *more, *written, *new, *halves[1]], gum),

@@ -135,14 +135,14 @@ def test_given_arguments_get_a_chance_for_every_sense(nlp):
 
 
 def test_work_on_an_endless_sentence_is_linear_and_comes_in_bounded_calls(nlp, monkeypatch):
-    sizes, run = {}, graphs.Graphs._run
+    sizes, run = {}, graphs._Session.run
 
-    def measured(self, graph, **inputs):
-        size = inputs["subwords"].shape[1] if graph == READER else len(inputs["vectors"])
-        sizes.setdefault(graph == READER, []).append(size)
-        return run(self, graph, **inputs)
+    def measured(self, **inputs):
+        size = inputs["subwords"].shape[1] if "subwords" in inputs else len(inputs["vectors"])
+        sizes.setdefault("subwords" in inputs, []).append(size)
+        return run(self, **inputs)
 
-    monkeypatch.setattr(graphs.Graphs, "_run", measured)
+    monkeypatch.setattr(graphs._Session, "run", measured)
     doc = nlp("we sang and they ran " * 4000)
     assert max(sizes[True]) <= 160 and sum(sizes[True]) < 1.5 * len(doc)
     assert max(sizes[False]) <= parser.SEGMENT and sum(sizes[False]) < 1.2 * len(doc)
