@@ -8,7 +8,7 @@ from wcwidth import iter_graphemes, wcswidth
 
 from ..core.document import Document
 from ..core.records import GAP, Record, in_text_order, part_text
-from ..core.senses import at_level
+from ..core.senses import has_sense
 from ..core.tables import printable
 from ..evaluation.discourse.summary import true_relations
 from .frequencies import connective_label, meta_text
@@ -36,7 +36,7 @@ class Query:
                 if (
                     (not types or record.type.lower() in types)
                     and self._has_score(record)
-                    and self._has_sense(record)
+                    and (not self.senses or has_sense(record.senses, self.senses))
                     and (
                         not connectives
                         or _words(part_text(document.text, record.connective) or supplied or "")
@@ -44,13 +44,6 @@ class Query:
                     )
                 ):
                     yield Hit(document, record)
-
-    def _has_sense(self, record: Record) -> bool:
-        """Any run of whole levels will do: Contingency, Cause, Cause.Reason."""
-        own = [f".{form.lower()}." for sense in record.senses for form in (sense, at_level(sense, 3))]
-        return not self.senses or any(
-            f".{wanted.lower()}." in sense for wanted in self.senses for sense in own
-        )
 
     def _has_score(self, record: Record) -> bool:
         if record.score is None:

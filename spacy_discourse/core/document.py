@@ -1,6 +1,8 @@
 """A text with its relations, and whatever other annotation its corpus has."""
 
+from bisect import bisect_right
 from dataclasses import dataclass, field, replace
+from operator import itemgetter
 from typing import Any
 
 from .records import Record
@@ -26,6 +28,30 @@ class Document:
     constituents: list[tuple[int, int, str]] | None = None
     # The first character of each clause unit.
     unit_starts: list[int] | None = None
+    # (first character, label) in text order: each heading; and each page's number or subtitle's time.
+    headings: list[tuple[int, str]] | None = None
+    locations: list[tuple[int, str]] | None = None
+
+    def section_at(self, offset: int) -> str | None:
+        """The last heading that starts at or before this character.
+
+        >>> Document("a", "Causes\\n\\nIt rained.", headings=[(0, "Causes")]).section_at(8)
+        'Causes'
+        """
+        return _label_at(self.headings or [], offset)
+
+    def location_at(self, offset: int) -> str | None:
+        """The page or the time of this character.
+
+        >>> Document("a", "We left. It rained.", locations=[(0, "1"), (9, "2")]).location_at(12)
+        '2'
+        """
+        return _label_at(self.locations or [], offset)
+
+
+def _label_at(labels: list[tuple[int, str]], offset: int) -> str | None:
+    count = bisect_right(labels, offset, key=itemgetter(0))
+    return labels[count - 1][1] if count else None
 
 
 def without_probabilities(document: Document) -> Document:

@@ -1,6 +1,7 @@
 """Sense labels: their levels, their spelling, and the map from PDTB-3 to the CoNLL-2016 inventory."""
 
 import re
+from collections.abc import Iterable
 
 from .relation_types import SENSELESS_TYPES
 
@@ -60,6 +61,16 @@ def at_level(sense: str, level: int) -> str:
     'Contingency.Cause'
     """
     return ".".join(_QUALIFIER.sub("", sense).split(".")[:level])
+
+
+def has_sense(senses: Iterable[str], wanted: Iterable[str]) -> bool:
+    """Whether one of `wanted` is a run of whole levels of one of `senses`, in any case.
+
+    >>> has_sense(["Contingency.Cause+Belief.Reason+Belief"], ["cause"])
+    True
+    """
+    own = [f".{form.lower()}." for sense in senses for form in (sense, at_level(sense, 3))]
+    return any(f".{name.lower()}." in sense for name in wanted for sense in own)
 
 
 def mirrored(sense: str) -> str | None:

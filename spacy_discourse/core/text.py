@@ -23,6 +23,12 @@ _SENTENCE_END = re.compile(r"""[.!?:…。！？]["'”’)\]]*\Z""")
 # Tokenized corpora have spaces before their punctuation. A short word before a stop may be an abbreviation.
 _LINE_STOP = re.compile(r"""[.!?:;,…。！？][\s"'”’“»«)\]]*\Z""")
 _INNER_STOP = re.compile(r"""(?:\w{3} ?\.|[!?])["'”’»)\]]* ["'“‘„«(]?(\w)|[。！？](\w)""")
+_ABBREVIATIONS = ("[A-Za-z]", "Dr|Mr|Ms|No|St|cf|vs|pp|al", "Mrs|Fig|Art|Sec|Gen|Gov|Sen|Rep", "Prof|Capt")
+_SENTENCE_STOP = re.compile(
+    "(?:[!?…]|"
+    + "".join(rf"(?<!\b(?:{words}))" for words in _ABBREVIATIONS)
+    + r"""\.)["'”’»)\]]*\s+|[。！？][”」』）]*"""
+)
 _LIST_MARKER = re.compile(r"(?:[-*+•◦▪]|\d{1,2}[.)])\s")
 _HEADING = re.compile(r"#{1,6}\s")
 _DROP_INVISIBLE = dict.fromkeys(map(ord, INVISIBLE))
@@ -58,6 +64,22 @@ def paragraph_breaks(text: str, mode: str = "auto") -> list[int]:
         # Run on, a heading would become part of the next sentence.
         breaks = [gap.end() for line, gap in zip(lines, gaps, strict=False) if not _LINE_STOP.search(line)]
     return sorted({*breaks, *_layout_breaks(text, starts, [gap.end() for gap in blank])})
+
+
+def sentence_spans(text: str) -> list[tuple[int, int]]:
+    """The (start, end) of each sentence, by its punctuation. It is for showing a text that has no syntax.
+
+    >>> sentence_spans("Dr. Lee left. It rained.")
+    [(0, 13), (14, 24)]
+    """
+    stops = (
+        stop for stop in _SENTENCE_STOP.finditer(text) if not text[stop.end() : stop.end() + 1].islower()
+    )
+    starts = sorted(
+        {len(text) - len(text.lstrip()), *paragraph_breaks(text), *(stop.end() for stop in stops)}
+    )
+    spans = ((start, start + len(text[start:end].rstrip())) for start, end in pairwise([*starts, len(text)]))
+    return [(start, end) for start, end in spans if start < end]
 
 
 def _plain(line: str) -> str:

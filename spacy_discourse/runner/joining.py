@@ -22,6 +22,7 @@ def join(document: Document, cleaned: CleanText, parses: Sequence[tuple[Piece, D
     if isinstance(document, MarkedUp) and (gaps := document.left_out()):
         relations = [record.mapped(partial(around, gaps)) for record in relations]
     whole = Document(document.id, document.text, in_text_order(relations), document.meta)
+    whole.headings, whole.locations = document.headings, document.locations
     for piece, parse in parses:
         if parse.tokens is not None:
             _add_words(whole, parse, piece, cleaned)

@@ -35,6 +35,10 @@ def test_a_row_for_each_relation():
             "connective_spans": "5..7",
             "arg1_spans": "0..3;31..35",
             "arg2_spans": "8..29",
+            "attributed_to": "",
+            "context": 'Ann, as she said "no, never", left.',
+            "section": "",
+            "location": "",
         }
         | dict.fromkeys(ROLES, "")
     ]

@@ -32,6 +32,10 @@ def check(document: Document) -> None:
         _check_span(constituent[:2], len(document.text), "a constituent")
     if not all(is_index(start) and start < len(document.text) for start in document.unit_starts or ()):
         raise DiscourseError("unit_starts should be positions in the text")
+    for labels in (document.headings or [], document.locations or []):
+        starts = [start for start, label in labels if is_index(start) and _is_text(label)]
+        if len(starts) < len(labels) or starts != sorted(starts):
+            raise DiscourseError('headings and locations are in text order, like [[0, "Causes"]]')
 
 
 def word_in_cycle(heads: Sequence[int]) -> int | None:

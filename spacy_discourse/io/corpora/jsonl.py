@@ -20,7 +20,10 @@ from .raw import Claim, count_misfits, misfits
 from .relations import tidy_offsets, tidy_type
 
 VERSION = 1
-_LAYERS = ("tokens", "sentence_starts", "tags", "heads", "deps", "constituents", "unit_starts")
+_LAYERS = (
+    *("tokens", "sentence_starts", "tags", "heads", "deps", "constituents", "unit_starts"),
+    *("headings", "locations"),
+)
 # JSON allows these raw, but readers such as `str.splitlines` would end the line there.
 _LINE_BREAK = re.compile("[\x85\u2028\u2029]")
 
@@ -53,6 +56,8 @@ class _Line(Shape):
     deps: list[str] | None = None
     constituents: list[tuple[StrictInt, StrictInt, str]] | None = None
     unit_starts: list[StrictInt] | None = None
+    headings: list[tuple[StrictInt, str]] | None = None
+    locations: list[tuple[StrictInt, str]] | None = None
 
 
 def to_json(document: Document) -> dict[str, Any]:
