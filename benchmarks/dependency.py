@@ -8,6 +8,7 @@ The exit status is 1 if a target is missed.
 
 import argparse
 import json
+import os
 import random
 import subprocess
 import sys
@@ -18,31 +19,21 @@ LABELS = ["nsubj", "obj", "obl", "det", "case", "amod", "advmod", "nmod:poss", "
 TAGS = ["NOUN", "VERB", "DET", "ADP", "ADJ", "PRON"]
 FEATURES = ["_", "Number=Sing", "Case=Nom|Number=Plur", "Mood=Ind|Number=Sing|Person=3|Tense=Pres"]
 
-MEASURED = """
-import json, resource, sys, time
-{imports}
-start = time.process_time()
-{work}
-end, peak = time.process_time(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-megabytes = peak / 1e6 * (1 if sys.platform == "darwin" else 1024)
-print(json.dumps({{"right": right, "seconds": end, "working": end - start, "megabytes": megabytes}}))
-"""
-OURS = MEASURED.format(
-    imports="import contextlib, io, spacy_discourse.cli.score_deps",
-    work="""
-with contextlib.redirect_stdout(io.StringIO()) as output:
-    spacy_discourse.cli.main(["score-deps", *sys.argv[1:], "--convention", "ud", "--json"])
-counts = json.loads(output.getvalue())["system"]["counts"]
-right = [counts[measure]["right"] for measure in ("LAS", "UAS")]
-""",
-)
-UDTOOLS = MEASURED.format(
-    imports="from udtools.udeval import evaluate, load_conllu_file",
-    work="""
+UDTOOLS = """
+import json, sys
+from udtools.udeval import evaluate, load_conllu_file
 scores = evaluate(*map(load_conllu_file, sys.argv[1:]))
-right = [scores[measure].correct for measure in ("LAS", "UAS")]
-""",
-)
+print(json.dumps({"system": {"counts": {name: {"right": scores[name].correct} for name in ("LAS", "UAS")}}}))
+"""
+COMMANDS = {
+    "score-deps": [
+        Path(sys.executable).with_name("spacy-discourse"),
+        "score-deps",
+        "--convention=ud",
+        "--json",
+    ],
+    "udtools": [sys.executable, "-c", UDTOOLS],
+}
 
 
 def write_treebanks(folder: Path, tokens: int) -> list[Path]:
@@ -86,13 +77,18 @@ def sentence(words: list[list], multiword: bool, number: int) -> str:
     return "\n".join(lines) + "\n\n"
 
 
-def measure(name: str, program: str, paths: list[Path], tokens: int) -> dict:
-    result = json.loads(subprocess.check_output([sys.executable, "-c", program, *paths]))
-    print(
-        f"{name:10} {tokens:>10,} tokens  {result['seconds']:6.1f} s  "
-        f"{result['working']:6.2f} s after imports  {result['megabytes']:5.0f} MB"
-    )
-    return result
+def measure(name: str, paths: list[Path], tokens: int) -> dict:
+    with subprocess.Popen([*COMMANDS[name], *paths], stdout=subprocess.PIPE) as process:
+        counts = json.loads(process.stdout.read())["system"]["counts"]
+        usage = os.wait4(process.pid, 0)[2]
+    seconds = usage.ru_utime + usage.ru_stime
+    megabytes = usage.ru_maxrss / 1e6 * (1 if sys.platform == "darwin" else 1024)
+    print(f"{name:10} {tokens:>10,} tokens  {seconds:6.1f} s  {megabytes:5.0f} MB")
+    return {
+        "right": [counts[key]["right"] for key in ("LAS", "UAS")],
+        "seconds": seconds,
+        "megabytes": megabytes,
+    }
 
 
 def main() -> int:
@@ -100,15 +96,15 @@ def main() -> int:
     parser.add_argument("--tokens", type=int, default=1_000_000)
     tokens = parser.parse_args().tokens
     with tempfile.TemporaryDirectory() as folder:
-        tenth = measure("score-deps", OURS, write_treebanks(Path(folder), tokens // 10), tokens // 10)
+        tenth = measure("score-deps", write_treebanks(Path(folder), tokens // 10), tokens // 10)
         paths = write_treebanks(Path(folder), tokens)
-        ours, theirs = measure("score-deps", OURS, paths, tokens), measure("udtools", UDTOOLS, paths, tokens)
-    speed, growth = theirs["seconds"] / ours["seconds"], ours["working"] / tenth["working"]
+        ours, theirs = measure("score-deps", paths, tokens), measure("udtools", paths, tokens)
+    speed, growth = theirs["seconds"] / ours["seconds"], ours["seconds"] / tenth["seconds"]
     checks = {
         f"LAS and UAS counts {ours['right']}, udtools {theirs['right']}": ours["right"] == theirs["right"],
-        f"{speed:.1f} times as fast, imports included (at least 3)": speed >= 3,
+        f"{speed:.1f} times as fast, imports included (at least 8)": speed >= 8,
         f"{ours['megabytes']:.0f} MB, imports included (under 500)": ours["megabytes"] < 500,
-        f"ten times the tokens cost {growth:.1f} times as much after imports (at most 12)": growth <= 12,
+        f"ten times the tokens cost {growth:.1f} times as much (at most 12)": growth <= 12,
     }
     for description, passed in checks.items():
         print("ok    " if passed else "MISSED", description)

@@ -1,23 +1,32 @@
 """PDTB-style discourse parsing for spaCy."""
 
+import sys
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .core.errors import DiscourseError
-from .core.parts import Part
 from .core.records import Record
-from .core.relation import Relation
 
 if TYPE_CHECKING:
     from .analysis.rows import to_rows
     from .core.conversion import from_doc, to_doc
     from .core.document import Document
+    from .core.parts import Part
+    from .core.relation import Relation
     from .display.docs import render
     from .io.corpora import read_corpus, write_corpus
+
+# A program gets `doc._.discourse_relations` by importing us. Our own command loads spaCy only if it needs it,
+# since that takes longer than `score-deps` does on a million words.
+if Path(sys.argv[0]).stem != "spacy-discourse":
+    import_module(".core.relation", __name__)
 
 # spaCy imports this package for every pipeline on the machine, so the rest waits until it is asked for.
 _MODULES = {
     "Document": ".core.document",
+    "Part": ".core.parts",
+    "Relation": ".core.relation",
     "from_doc": ".core.conversion",
     "read_corpus": ".io.corpora",
     "render": ".display.docs",

@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from ..core.document import Document
 from ..core.records import Record
+from ..core.sentence_map import DISTANCES, SentenceMap, distance_name
 from ..core.tables import Cell, Table
 from ..evaluation.discourse.summary import true_relations
-from .sentence_map import DISTANCES, SentenceMap, distance_name
 
 _LENGTHS = ("1", "2", "3", "4 or more")
 _PAIRS = ("With a non-explicit relation", "With no relation")

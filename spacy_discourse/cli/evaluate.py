@@ -16,6 +16,7 @@ from ..core.tables import TABLE_FORMATS, Table, render_tables
 from ..display.html import render_documents
 from ..evaluation.discourse import breakdown
 from ..evaluation.discourse.conll16 import LEVELS, score_documents
+from ..evaluation.discourse.overlap import overlap_scores, overlap_table
 from ..evaluation.discourse.summary import summarize, true_relations
 from ..io.corpora import write_corpus
 from ..io.files import atomic_path
@@ -40,6 +41,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a folder or the name of installed weights (default: the bundled ones)",
     )
     group.add_argument("--neural", action="store_true", help="use the neural parser")
+    group.add_argument(
+        "--scheme", metavar="NAME", help="gum: follow GDTB's types and spans, to compare on GUM"
+    )
     group.add_argument("--benepar", metavar="MODEL", help="take trees from this benepar model")
     group.add_argument(
         "--syntax",
@@ -65,7 +69,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--format", choices=TABLE_FORMATS, default="text", help="of the tables (default: text)"
     )
-    group.add_argument("--json", action="store_true", help="print the summary and Table 8 as JSON")
+    group.add_argument("--json", action="store_true", help="print the figures as JSON")
     group.add_argument(
         "--html", type=Path, metavar="FILE", help="write a page with gold beside the prediction"
     )
@@ -85,7 +89,7 @@ def run(args: argparse.Namespace) -> None:
         neural=args.neural,
         model=args.model,
         benepar=args.benepar,
-        config=config,
+        config=config | ({"scheme": args.scheme} if args.scheme else {}),
         with_words=False,
     )
     system = _predict(args, nlp, gold)
@@ -95,10 +99,12 @@ def run(args: argparse.Namespace) -> None:
         with atomic_path(args.html) as page:
             page.write_text(render_documents(system, gold=gold), encoding="utf-8")
     summary, scores = summarize(gold, system), score_documents(gold, system, level=args.level)
+    overlap = overlap_scores(gold, system)
     if args.json:
-        print(json.dumps({**summary, "table8": scores.to_json()}))
+        ours = {name: figures._asdict() for name, figures in overlap.items()}
+        print(json.dumps({**summary, "table8": scores.to_json(), "word_overlap": ours}))
         return
-    tables = [scores.table(), _summary_table(summary)]
+    tables = [scores.table(), _summary_table(summary), overlap_table(overlap)]
     if args.details:
         details = (
             breakdown.recall_by_kind,

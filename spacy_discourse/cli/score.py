@@ -12,6 +12,7 @@ from ..core.tables import TABLE_FORMATS, render_tables
 from ..evaluation.discourse.conll16 import LEVELS
 from ..evaluation.discourse.corpus_files import score_paths
 from ..evaluation.discourse.disrpt import task_scores
+from ..evaluation.discourse.overlap import overlap_table
 from ..evaluation.discourse.report import GROUPS, DiscourseScores
 from ..io.corpora.context import Context
 from ..io.corpora.flaws import Flaws
@@ -19,7 +20,8 @@ from .corpus_arguments import add_corpus_arguments, reading_options
 
 _MODES = """\
 Two DISRPT files with the same rows get that task's figures: F1 for connectives
-and accuracy for relation labels. All else gets the CoNLL-2016 measures.
+and accuracy for relation labels. All else gets the CoNLL-2016 measures, and
+where both sides have the text, word overlap: the share that a reader would accept.
 
 By default every relation counts once, and matches are one to one. --official
 differs as the CoNLL-2016 scorer does, so that figures compare with published ones:
@@ -92,9 +94,13 @@ def run(args: argparse.Namespace) -> None:
 
 def _print(scores: DiscourseScores, args: argparse.Namespace) -> None:
     if args.json:
-        print(json.dumps(scores.to_json()))
+        ours = {
+            name: [round(share / 100, 3) for share in (f.precision, f.recall, f.f1)]
+            for name, f in (scores.overlap or {}).items()
+        }
+        print(json.dumps(scores.to_json() | ({"word_overlap": ours} if ours else {})))
         return
-    tables = [scores.table()]
+    tables = [scores.table(), *([overlap_table(scores.overlap)] if scores.overlap else [])]
     if args.senses != "none":
         tables += [scores.sense_table(args.senses), scores.confusion_table(args.senses)]
     print(render_tables(tables, args.format))

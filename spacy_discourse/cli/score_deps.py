@@ -4,8 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from ..evaluation.dependency.breakdowns import by_label, by_length, near_misses
-from ..evaluation.dependency.comparison import Comparison
+from ..evaluation.dependency.comparison import Comparison, by_label, by_length, near_misses
 from ..evaluation.dependency.conventions import get_convention
 from ..evaluation.dependency.evaluation import compare, read_treebank, score
 from ..evaluation.dependency.reports import score_tables

@@ -134,7 +134,7 @@ class RelationPipe(Pipe):
                 yield from docs
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
-        from ..evaluation.discourse.examples import score_examples
+        from ..evaluation.discourse.summary import score_examples
 
         return score_examples(examples)
 

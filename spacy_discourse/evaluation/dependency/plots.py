@@ -8,7 +8,7 @@ import numpy as np
 
 from ...io.files import atomic_path
 from ..figures import import_matplotlib, plain_text, series_style
-from .breakdowns import LENGTH_BINS, by_length
+from .comparison import LENGTH_BINS, by_length
 from .corpora import Corpus
 from .ranking import grid
 

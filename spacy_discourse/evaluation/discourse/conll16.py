@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ...core.document import Document
 from ...core.errors import DiscourseError
+from ...core.relation_types import NON_PDTB_TYPES
 from ...core.senses import at_level, to_conll16
 from . import official as official_rules
 from . import one_to_one
@@ -27,8 +28,15 @@ def score_documents(
 ) -> DiscourseScores:
     """Score a system's documents against gold ones of the same texts, however each side is tokenized.
 
-    `level` is how many levels of a sense are compared. `partial` accepts arguments with a token F1 of 0.7.
-    `official` counts as the 2016 scorer does: with its flaws, its senses and punctuation.
+    level: how many levels of a sense are compared.
+    official: count as the 2016 scorer does, with its flaws, its senses and punctuation.
+    partial: accept arguments with a token F1 of 0.7.
+    Returns the task's figures, which leave Phrasal and Attribution out. They print as a table.
+
+    >>> from spacy_discourse import read_corpus
+    >>> gold = read_corpus("examples/corpus/dev.jsonl")
+    >>> score_documents(gold, gold, level=2).to_json()["all"]["parser"]
+    [1.0, 1.0, 1.0]
     """
     pairs = [number_pair(*pair, punctuation=official) for pair in pair_documents(gold, system)]
     gold_relations, system_relations = ([item for pair in pairs for item in pair[side]] for side in (0, 1))
@@ -37,7 +45,13 @@ def score_documents(
     scores = score_token_relations(
         gold_relations, system_relations, level=level, official=official, partial=partial
     )
-    return scores if official else replace(scores, method=f"{scores.method}, punctuation ignored")
+    method = scores.method if official else f"{scores.method}, punctuation ignored"
+    left_out = [sum(r.type in NON_PDTB_TYPES for d in side for r in d.relations) for side in (gold, system)]
+    if any(left_out):
+        method += "; without {} gold and {} predicted {} relations".format(
+            *left_out, " or ".join(NON_PDTB_TYPES)
+        )
+    return replace(scores, method=method)
 
 
 def score_token_relations(

@@ -13,8 +13,8 @@ from ...io.corpora import read_corpus
 from ...io.corpora.conll16 import PARSES_NAMES
 from ...io.corpora.disrpt_rows import find_token_file
 from .conll16 import in_task_senses, score_documents, score_token_relations
-from .numbering import number_own_tokens
-from .relation_file import RelationFile, is_relation_file, read_relation_file
+from .numbering import RelationFile, is_relation_file, number_own_tokens, read_relation_file
+from .overlap import overlap_scores
 from .report import DiscourseScores
 from .texts import name_some
 
@@ -37,7 +37,12 @@ def score_paths(
         chosen = {document.id for document in gold_documents}
         system_documents = [document for document in system_documents if document.id in chosen]
     try:
-        return score_documents(gold_documents, system_documents, **options)
+        scores = score_documents(gold_documents, system_documents, **options)
+        return (
+            scores
+            if options.get("official")
+            else replace(scores, overlap=overlap_scores(gold_documents, system_documents))
+        )
     except DiscourseError as error:
         raise DiscourseError(f"{gold} and {system}: {error}") from error
 

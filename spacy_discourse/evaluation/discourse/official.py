@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from ...core.senses import CONLL16_SENSES, at_level
-from .alignment import Links, first_free, heaviest
-from .confusion import Confusion
-from .counts import Counts
+from .counts import Confusion, Counts
 from .token_relations import (
     ARGUMENT_MEASURES,
     CUTOFF,
+    Links,
     TokenRelation,
     Tokens,
+    first_free,
+    heaviest,
     same_arguments,
     same_connective,
     shared_tokens,

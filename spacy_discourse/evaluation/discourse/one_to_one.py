@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 
 from ...core.senses import CONLL16_SENSES
-from .alignment import heaviest
-from .confusion import Confusion
-from .counts import Counts
+from .counts import Confusion, Counts
 from .token_relations import (
     ARGUMENT_MEASURES,
     CUTOFF,
     TokenRelation,
     Tokens,
+    heaviest,
     same_arguments,
     same_connective,
     shared_tokens,

@@ -5,14 +5,15 @@ The sense includes its direction, so the arguments may be swapped if the sense i
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ...core.document import Document
 from ...core.records import Offsets, Record
 from ...core.relation_types import ALTLEX, ATTRIBUTION, ENTREL, EXPLICIT, HYPOPHORA, IMPLICIT, NOREL, PHRASAL
 from ...core.senses import at_level, mirrored
-from .texts import pair_documents
+from ...core.tables import Table
+from .texts import Ruler, pair_documents
 
 THRESHOLD = 0.7
 _WORD = re.compile(r"[^\W_]+")
@@ -45,7 +46,7 @@ class Figures(NamedTuple):
 
 
 class _Words(NamedTuple):
-    """A relation with each argument as the positions at which its words start."""
+    """A relation with each argument as its words, each known by the letters and digits before it."""
 
     type: str
     senses: list[str]
@@ -59,7 +60,7 @@ def overlap_scores(gold: Sequence[Document], system: Sequence[Document]) -> dict
     predictions: list[tuple[Record, float]] = []
     for one, other in pair_documents(gold, system):
         true, found = ([r for r in side.relations if r.type != NOREL] for side in (one, other))
-        of_gold, of_found = match(one.text, true, found)
+        of_gold, of_found = match(_words(one.text, true), _words(other.text, found))
         golds += zip(true, of_gold, strict=True)
         predictions += zip(found, of_found, strict=True)
     return {
@@ -68,14 +69,30 @@ def overlap_scores(gold: Sequence[Document], system: Sequence[Document]) -> dict
     }
 
 
+def overlap_table(scores: Mapping[str, Figures]) -> Table:
+    rows = [[name, own.precision, own.recall, own.f1, own.exact, own.gold] for name, own in scores.items()]
+    title = "Word overlap: the right sense and direction, and most words of each argument (%)"
+    return Table(["Relations", "P", "R", "F", "Exact F", "Gold"], rows, title, digits=1)
+
+
+def judged(gold: Sequence[Document], system: Sequence[Document]) -> Iterator[tuple[Record, bool]]:
+    """Each predicted relation, and whether a reader would accept it."""
+    for one, other in pair_documents(gold, system):
+        # Of two equal predictions the later one is matched, and a threshold keeps the surer one.
+        found = sorted(other.relations, key=lambda record: record.score or 0)
+        _, values = match(_words(one.text, one.relations), _words(other.text, found))
+        yield from (
+            (record, value > 0) for record, value in zip(found, values, strict=True) if record.type != NOREL
+        )
+
+
 def judge(text: str, gold: Iterable[Record], predicted: Iterable[Record]) -> list[bool]:
     """Would a reader accept each prediction?"""
-    return [value > 0 for value in match(text, gold, predicted)[1]]
+    return [value > 0 for value in match(_words(text, gold), _words(text, predicted))[1]]
 
 
-def match(text: str, gold: Iterable[Record], predicted: Iterable[Record]) -> tuple[list[float], list[float]]:
+def match(golds: Sequence[_Words], predictions: Sequence[_Words]) -> tuple[list[float], list[float]]:
     """For each gold and each predicted relation, the F1 of its match's worse argument, or 0 without one."""
-    golds, predictions = ([_words(text, record) for record in side] for side in (gold, predicted))
     at_word: dict[int, list[int]] = {}
     for number, relation in enumerate(golds):
         for word in relation.arg1 | relation.arg2:
@@ -92,12 +109,18 @@ def match(text: str, gold: Iterable[Record], predicted: Iterable[Record]) -> tup
     return of_gold, of_predicted
 
 
-def _words(text: str, record: Record) -> _Words:
-    def starts(offsets: Offsets) -> set[int]:
-        return {word.start() for start, end in offsets for word in _WORD.finditer(text, start, end)}
+def _words(text: str, records: Iterable[Record]) -> list[_Words]:
+    ruler = Ruler(text)
 
-    senses = [at_level(sense, 3).lower() for sense in record.senses or (record.type,)]
-    return _Words(record.type, senses, starts(record.arg1), starts(record.arg2))
+    def starts(offsets: Offsets) -> set[int]:
+        return {ruler[word.start()] for start, end in offsets for word in _WORD.finditer(text, start, end)}
+
+    return [
+        _Words(
+            r.type, [at_level(s, 3).lower() for s in r.senses or (r.type,)], starts(r.arg1), starts(r.arg2)
+        )
+        for r in records
+    ]
 
 
 def _likeness(gold: _Words, found: _Words) -> float:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from ...core.tables import Cell, Table, render_tables
-from .confusion import Confusion
-from .counts import Counts
+from .counts import Confusion, Counts
+from .overlap import Figures
 
 GROUPS = {"all": "All", "explicit": "Explicit", "non_explicit": "Non-Explicit"}
 _MEASURE_NAMES = {
@@ -25,6 +25,7 @@ class DiscourseScores:
     counts: dict[str, dict[str, Counts]]
     confusions: dict[str, Confusion]
     method: str
+    overlap: dict[str, Figures] | None = None  # Our own measure, where `score` has both texts.
 
     def to_json(self) -> dict[str, dict[str, list[float]]]:
         """`{group: {measure: [P, R, F1]}}`, as fractions."""

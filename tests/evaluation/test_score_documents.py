@@ -11,8 +11,7 @@ from spacy_discourse.cli import main
 from spacy_discourse.core.conversion import to_doc
 from spacy_discourse.core.records import Record
 from spacy_discourse.evaluation.discourse.conll16 import score_documents
-from spacy_discourse.evaluation.discourse.examples import score_examples
-from spacy_discourse.evaluation.discourse.summary import judge, summarize
+from spacy_discourse.evaluation.discourse.summary import judge, score_examples, summarize
 from spacy_discourse.io.corpora import write_corpus
 from spacy_discourse.io.corpora.segments import segmented
 

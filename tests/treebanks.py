@@ -4,7 +4,7 @@ from pathlib import Path
 
 from spacy.tokens import Doc
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
 def conllu(parse):

@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_discourse.evaluation.discourse.alignment import first_free, heaviest
+from spacy_discourse.evaluation.discourse.token_relations import first_free, heaviest
 
 
 def best_sum(rows, taken=frozenset()):

@@ -4,11 +4,11 @@ import re
 import pytest
 import spacy
 import srsly
-from dependency.trees import EXAMPLES, doc
 from spacy.cli.train import train
 from spacy.tokens import DocBin
 from spacy.training import Example
 from spacy.training.converters import conllu_to_docs
+from treebanks import EXAMPLES, doc
 
 from spacy_discourse import DiscourseError
 

@@ -1,9 +1,9 @@
 import random
 
 import pytest
-from dependency.trees import conllu, doc
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
+from treebanks import conllu, doc
 
 from spacy_discourse import DiscourseError
 from spacy_discourse.evaluation.dependency import score_files

@@ -2,7 +2,7 @@ import json
 from types import SimpleNamespace
 
 import pytest
-from dependency.trees import conllu
+from treebanks import conllu
 
 from spacy_discourse.cli import main
 

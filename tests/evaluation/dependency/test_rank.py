@@ -2,7 +2,7 @@ import csv
 from xml.etree import ElementTree
 
 import pytest
-from dependency.trees import EXAMPLES, conllu
+from treebanks import EXAMPLES, conllu
 
 CORPORA = EXAMPLES / "dependency"
 

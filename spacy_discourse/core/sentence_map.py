@@ -3,9 +3,9 @@
 from bisect import bisect_right
 from itertools import product
 
-from ..core.document import Document
-from ..core.records import Offsets, Record
-from ..core.text import paragraph_breaks
+from .document import Document
+from .records import Offsets, Record
+from .text import paragraph_breaks
 
 DISTANCES = ("0", "1", "2", "3", "4", "5", "6 or more", "Arg1 follows")
 
