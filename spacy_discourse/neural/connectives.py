@@ -9,8 +9,7 @@ import numpy as np
 from ..core.records import GAP
 from ..core.text import CleanText
 from ..lang.lexicon import LOOKING_BACK, Entry, PhraseFinder
-from .decoding import Decoding
-from .labels import CONNECTIVE_REACH, connective_key, phrase_key
+from .decoding import CONNECTIVE_REACH, Decoding, connective_key, phrase_key
 from .segment import Segment
 from .subwords import STARTS_PARAGRAPH, STARTS_TEXT, Subwords
 

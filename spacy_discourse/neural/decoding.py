@@ -1,6 +1,10 @@
 """How the network's output becomes relations. Weights are only valid with their own decoding."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
+from unicodedata import normalize
+
+from ..core.records import Offsets, part_text
 
 
 @dataclass(frozen=True)
@@ -22,3 +26,26 @@ class Decoding:
     answers_statements: bool = False  # May a Hypophora's Arg1 end without a question mark?
     fuses_layer_norm: bool = False  # Fusing is slower, and rounds differently.
     rules: int = 0  # The version of `lang.rules`, or 0 to keep to the conventions of the corpus alone.
+
+
+# A connective's last word starts fewer than this many subwords after its first.
+CONNECTIVE_REACH = 40
+
+
+class Label(NamedTuple):
+    type: str
+    sense: str
+    has_connective: bool
+
+
+# For each connective's key, the indices of the labels that it had in training, and how often it had each.
+LabelCounts = dict[str, tuple[list[int], list[int]]]
+
+
+def connective_key(text: str, connective: Offsets) -> str:
+    return phrase_key(part_text(text, connective))
+
+
+def phrase_key(phrase: str) -> str:
+    """The same for any case, spacing and form of accents."""
+    return "".join(filter(str.isalnum, normalize("NFC", phrase).lower()))

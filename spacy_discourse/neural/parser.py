@@ -17,9 +17,9 @@ from ..lang.rules import apply_rules
 from . import role_crf, sentences
 from .calibration import Evidence
 from .connectives import Anchor, Match, Phrases, connective_anchors, settle_starts, within
+from .decoding import connective_key
 from .given_arguments import given_logits
 from .graphs import Graphs, RelationOutput
-from .labels import connective_key
 from .segment import Segment
 from .sense_choice import SenseChoice
 from .subwords import load_tokenizer, split_clean, windows

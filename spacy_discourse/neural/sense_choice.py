@@ -5,7 +5,7 @@ import numpy as np
 from ..core.best_senses import best_senses
 from ..core.relation_types import IMPLICIT, PHRASAL
 from ..lang.lexicon import Entry
-from .labels import Label
+from .decoding import Label
 from .weights import Scheme, Weights
 
 

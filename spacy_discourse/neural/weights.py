@@ -13,8 +13,7 @@ from ..weights.finding import MANIFESTS, find_weights
 from ..weights.folders import StoredWeights
 from ..weights.neural_upgrade import upgraded
 from .calibration import UNCALIBRATED, Calibration
-from .decoding import Decoding
-from .labels import Label, LabelCounts
+from .decoding import Decoding, Label, LabelCounts
 
 BUNDLED = find_weights("neural")
 FORMAT_VERSION = 3

@@ -22,9 +22,9 @@ from spacy_discourse.lang import lexicon
 from spacy_discourse.neural.calibration import UNCALIBRATED
 from spacy_discourse.neural.parser import NeuralParser
 from spacy_discourse.neural.subwords import load_tokenizer
-from spacy_discourse.neural.training.adapters import AdaptedLinear
 from spacy_discourse.neural.training.examples import Inventory, count_labels, encode_document
 from spacy_discourse.neural.training.export import export
+from spacy_discourse.neural.training.layers import AdaptedLinear
 from spacy_discourse.neural.training.trainer import NeuralSettings, Trainer, plan_rounds
 from spacy_discourse.neural.weights import TOKENIZER, Weights
 

@@ -1,6 +1,7 @@
 """Which gold word each system word stands for."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from os.path import commonprefix
@@ -51,12 +52,12 @@ def _pieces(treebank: Treebank, surface: bool) -> Column:
     """What each word adds to the text. On the surface, a multiword token's first word adds all of it."""
     forms, multiwords = treebank.forms, treebank.multiwords
     if not surface:
-        return forms.map(str.casefold).map(_without_spaces)
+        return forms.map(str.casefold).without_spaces()
     values = [*forms.values, *multiwords.forms.values, ""]
     codes = forms.codes.astype(np.int32)
     codes[_in_multiword(treebank)] = len(values) - 1
     codes[multiwords.starts] = len(forms.values) + multiwords.forms.codes.astype(np.int32)
-    return Column(codes, values).map(_without_spaces)
+    return Column(codes, values).without_spaces()
 
 
 def _in_multiword(treebank: Treebank) -> np.ndarray:
@@ -187,9 +188,20 @@ def _multiword_regions(gold: Layout, system: Layout) -> Iterator[tuple[int, int,
     if not (gold.in_multiword.any() or system.in_multiword.any()):
         return
     g, s = _Cursor(gold), _Cursor(system)
+    # Up to a place where both start a word, and before the next multiword token, there is nothing to find.
+    shared, at_gold, at_system = np.intersect1d(gold.starts, system.starts, return_indices=True)
+    openings = np.union1d(gold.starts[gold.in_multiword], system.starts[system.in_multiword])
+    before = shared.searchsorted(openings, side="right") - 1
+    places = list(zip(at_gold[before].tolist(), at_system[before].tolist(), strict=True))
+    opened, offsets = 0, openings.tolist()
     while g.at < g.size and s.at < s.size:
         if g.in_multiword[g.at] or s.in_multiword[s.at]:
             yield _pass_region(g, s)
+            opened = bisect_left(offsets, min(g.start, s.start), opened)
+            if opened == len(offsets):
+                return
+            if places[opened][0] > g.at and places[opened][1] > s.at:
+                g.at, s.at = places[opened]
         elif g.starts[g.at] > s.starts[s.at]:
             s.at += 1
         else:
@@ -244,7 +256,7 @@ def _align_whitespace(gold: Treebank, system: Treebank, to_gold: np.ndarray) -> 
 def _whitespace(treebank: Treebank) -> dict[tuple[int, int], int]:
     """The whitespace tokens, by their offset in the text and their order among those at that offset."""
     words = np.flatnonzero(~treebank.visible)
-    offsets = np.cumsum(treebank.forms.map(_without_spaces).numbers(len))[words]
+    offsets = np.cumsum(treebank.forms.without_spaces().numbers(len))[words]
     orders = np.arange(len(words)) - np.searchsorted(offsets, offsets)
     return {(offset, order): int(word) for offset, order, word in zip(offsets, orders, words, strict=True)}
 

@@ -6,7 +6,7 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Sequence
 from io import BufferedReader
-from itertools import islice
+from itertools import compress, count, islice, repeat
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +16,7 @@ from ...io.files import DAMAGED, is_damaged, stream_lines
 from .treebank import ROOT, Codebook, Column, Multiwords, Treebank, first_true
 
 _BLOCK_LINES = 4096
+_DIGITS = frozenset("0123456789")
 _NUMBER = re.compile(r"[0-9]{1,9}")
 _RANGE = re.compile(r"[0-9]{1,9}-[0-9]{1,9}")
 _EMPTY_NODE = re.compile(r"[0-9]+\.[0-9]+")
@@ -52,24 +53,26 @@ class _Rows:
         lines = text.removeprefix("\ufeff").replace("\n\ufeff", "\n").removesuffix("\n").split("\n")
         if is_damaged(text):
             raise file_error(self.path, DAMAGED, self.lines_read + 1 + [*map(is_damaged, lines)].index(True))
-        rows: list[str] = []
-        numbers: list[int] = []
-        for number, line in enumerate(lines, self.lines_read + 1):
-            if not (content := line.strip()):
+        # Nearly every line starts with a word's ID. Only the others are looked at one by one.
+        is_row = [line[:1] in _DIGITS for line in lines]
+        first = 0
+        for index in np.flatnonzero(~np.array(is_row)).tolist():
+            number, content = self.lines_read + 1 + index, lines[index].strip()
+            if not content:
                 self.blank_lines.append(number)
-            elif content[0] != "#" or not self.columns.is_comment(line):
-                rows.append(line)
-                numbers.append(number)
+            elif content[0] != "#" or not self.columns.is_comment(lines[index]):
+                is_row[index] = True
             elif match := _SENTENCE_ID.match(content):
                 self.sentence_ids[number] = match[1]
             elif match := _COLUMNS.match(content):
-                self._store(rows, numbers)
-                self.columns, rows, numbers = Columns(self.path, match[1].split(), number), [], []
+                self._store(lines, is_row, first, index)
+                self.columns, first = Columns(self.path, match[1].split(), number), index
+        self._store(lines, is_row, first, len(lines))
         self.lines_read += len(lines)
-        self._store(rows, numbers)
 
-    def _store(self, rows: list[str], numbers: list[int]) -> None:
-        if rows:
+    def _store(self, lines: list[str], is_row: list[bool], first: int, end: int) -> None:
+        if rows := list(compress(lines[first:end], is_row[first:end])):
+            numbers = list(compress(count(self.lines_read + 1 + first), is_row[first:end]))
             cells = self.columns.split(rows, numbers)
             self.row_lines.extend(numbers)
             if "ID" not in self.columns.names:
@@ -118,6 +121,8 @@ class _Rows:
 
     def _column(self, name: str) -> Column:
         column = Column(np.concatenate(self.codes.pop(name)), list(self.books.pop(name)))
+        if not column.has_spaces:
+            return column
         return column.map((lambda form: form.strip() or form) if name == "FORM" else str.strip)
 
     def _sentences(self, ids: Column, lines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -189,8 +194,8 @@ class Columns:
         self.path, self.line = path, line
         self.names = tuple(_OLDER_NAMES.get(name, name) for name in map(str.upper, names))
         for name in FIELDS:
-            if (count := self.names.count(name)) > 1 or (name in _NEEDED and not count):
-                cause = f"global.columns has {count or 'no'} {name} columns, and scoring needs one"
+            if (times := self.names.count(name)) > 1 or (name in _NEEDED and not times):
+                cause = f"global.columns has {times or 'no'} {name} columns, and scoring needs one"
                 raise file_error(path, cause, line)
         self.separator: str | None = "\t"
         self.width = 0
@@ -208,10 +213,11 @@ class Columns:
         if self.separator is None:
             rows = ["\t".join(row.split()) for row in rows]
         tabs = self.width - 1
-        rows = [
-            row if row.count("\t") == tabs else self._trimmed(row, number)
-            for row, number in zip(rows, numbers, strict=True)
-        ]
+        if set(map(str.count, rows, repeat("\t"))) != {tabs}:
+            rows = [
+                row if row.count("\t") == tabs else self._trimmed(row, number)
+                for row, number in zip(rows, numbers, strict=True)
+            ]
         cells = "\t".join(rows).split("\t")
         return {
             name: cells[self.names.index(name) :: self.width] if name in self.names else ["_"] * len(rows)

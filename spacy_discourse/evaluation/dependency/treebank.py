@@ -1,9 +1,10 @@
 """Parsed sentences as arrays with one entry for each word."""
 
-import sys
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import count
 
 import numpy as np
 
@@ -25,17 +26,25 @@ class Column:
     def __getitem__(self, word: int | np.integer) -> str:
         return self.values[self.codes[word]]
 
+    @property
+    def has_spaces(self) -> bool:
+        text = "".join(self.values)
+        return text.split(maxsplit=1) != [text]
+
+    def without_spaces(self) -> "Column":
+        return self.map(lambda value: "".join(value.split())) if self.has_spaces else self
+
     def take(self, words: np.ndarray) -> "Column":
         return Column(self.codes[words], self.values)
 
     def map(self, change: Callable[[str], str]) -> "Column":
-        return Column(self.codes, [change(value) for value in self.values])
+        return Column(self.codes, list(map(change, self.values)))
 
     def test(self, predicate: Callable[[str], object]) -> np.ndarray:
-        return np.array([bool(predicate(value)) for value in self.values], dtype=bool)[self.codes]
+        return np.fromiter(map(bool, map(predicate, self.values)), dtype=bool)[self.codes]
 
     def numbers(self, measure: Callable[[str], int]) -> np.ndarray:
-        return np.array([measure(value) for value in self.values], dtype=np.int32)[self.codes]
+        return np.fromiter(map(measure, self.values), dtype=np.int32)[self.codes]
 
     def join(self) -> str:
         values = np.array(self.values, dtype=object)
@@ -43,12 +52,11 @@ class Column:
         return "".join("".join(values[codes].tolist()) for codes in parts)
 
 
-class Codebook(dict):
+class Codebook(defaultdict[str, int]):
     """Numbers strings in the order in which they are first looked up."""
 
-    def __missing__(self, key: str) -> int:
-        self[sys.intern(key)] = code = len(self)  # Gold and system, forms and lemmas, share most strings.
-        return code
+    def __init__(self) -> None:
+        super().__init__(count().__next__)
 
     def encode(self, keys: Iterable[str]) -> np.ndarray:
         """The keys' numbers, in the smallest type that holds them."""

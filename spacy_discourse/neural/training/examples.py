@@ -12,7 +12,7 @@ from ...core.document import Document
 from ...core.errors import DiscourseError
 from ...core.records import Record
 from ...core.relation_types import EXPLICIT, NOREL
-from ..labels import Label, LabelCounts, connective_key
+from ..decoding import Label, LabelCounts, connective_key
 from ..subwords import STARTS_PARAGRAPH, STARTS_TEXT, Subwords, split_subwords
 
 UNKNOWN = -100  # The target that torch's losses ignore.

@@ -7,10 +7,12 @@ import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import onnx
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from ...core.document import Document
 from ...core.relation_types import DEFAULT_SCHEME
@@ -20,9 +22,8 @@ from ..graphs import EncoderOutput, RelationOutput, import_onnxruntime
 from ..parser import NeuralParser
 from ..role_crf import REACH, ROLES
 from ..weights import READER, RELATER, TOKENIZER, Scheme, Weights
-from .adapters import merge_adapters
 from .examples import count_labels, inserted_senses, used_labels
-from .fusion import fuse_attention
+from .layers import merge_adapters
 from .network import Network, Relater
 from .trainer import WINDOW, Trainer
 
@@ -84,9 +85,7 @@ def _graphs(network: Network) -> dict[str, bytes]:
         "given_roles": torch.zeros((1, REACH, len(ROLES))),
     }
     return {
-        READER: _graph(
-            network.reader, reader_inputs, EncoderOutput._fields, 1, ["MatMul", "Gather", "Attention"]
-        ),
+        READER: _graph(network.reader, reader_inputs, EncoderOutput._fields, 1, ["MatMul", "Gather"]),
         RELATER: _graph(
             _WithoutSideTasks(network.relater), relater_inputs, RelationOutput._fields, 0, ["MatMul"]
         ),
@@ -128,3 +127,42 @@ def _graph(
         finally:
             logging.disable(logging.NOTSET)
         return small.read_bytes()
+
+
+class _Attention(torch.autograd.Function):
+    """Exports as one fused operator of onnxruntime, not a dozen small ones."""
+
+    @staticmethod
+    def forward(_: Any, query: Tensor, key: Tensor, value: Tensor, heads: int) -> Tensor:
+        split = (part.unflatten(2, (heads, -1)).transpose(1, 2) for part in (query, key, value))
+        return functional.scaled_dot_product_attention(*split).transpose(1, 2).flatten(2)
+
+    @staticmethod
+    def symbolic(graph: Any, query: Any, key: Any, value: Any, heads: int) -> Any:
+        output = graph.op("com.microsoft::MultiHeadAttention", query, key, value, num_heads_i=heads)
+        return output.setType(query.type())
+
+
+class _FusedAttention(nn.Module):
+    """A window has no padding, so it needs no mask."""
+
+    def __init__(self, attention: Any) -> None:
+        super().__init__()
+        layers = (attention.query, attention.key, attention.value)
+        self.weight = nn.Parameter(torch.cat([layer.weight for layer in layers]).T.contiguous(), False)
+        self.bias = nn.Parameter(torch.cat([layer.bias for layer in layers]), False)
+        self.heads = attention.num_attention_heads
+
+    def forward(self, vectors: Tensor, *_: object, **__: object) -> tuple[Tensor, None]:
+        parts = (vectors @ self.weight + self.bias).split(len(self.bias) // 3, dim=2)
+        return _Attention.apply(*parts, self.heads), None
+
+
+def fuse_attention(encoder: nn.Module) -> None:
+    """Only where attention is known to be plain: other encoders add positions inside it."""
+    config: Any = encoder.config
+    is_plain = getattr(config, "position_embedding_type", "absolute") == "absolute"
+    if is_plain and config.model_type in ("bert", "roberta", "xlm-roberta"):
+        for layer in encoder.get_submodule("encoder.layer").children():
+            attention = layer.get_submodule("attention")
+            attention.self = _FusedAttention(attention.self)

@@ -9,11 +9,11 @@ from torch import Tensor
 from torch.nn import functional
 
 from .. import role_crf
-from ..labels import CONNECTIVE_REACH
+from ..decoding import CONNECTIVE_REACH
 from ..segment import unit_roles
 from ..subwords import AFTER_SPACE, GLUED, LOWER, UPPER, Subwords, windows
-from .adapters import AdaptedLinear
 from .examples import UNKNOWN, GoldRelation, Passage
+from .layers import AdaptedLinear
 from .network import Network, RelationOutput
 
 # Losses are summed over a passage, so a task with a target for every word needs a small weight.

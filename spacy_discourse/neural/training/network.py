@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from transformers import PreTrainedModel
 
 from ...core.senses import at_level
-from ..labels import CONNECTIVE_REACH, Label
+from ..decoding import CONNECTIVE_REACH, Label
 from ..role_crf import ARG1, IMPOSSIBLE, LAST_ROLE, OUTSIDE, REACH, ROLES, STATES, UNITS_BEFORE
 from ..subwords import CASES, SPACINGS
 from .examples import Inventory

@@ -20,9 +20,8 @@ from ...core.errors import DiscourseError, file_error
 from ...core.relation_types import DEFAULT_SCHEME
 from ...io.files import atomic_path
 from ..subwords import load_tokenizer
-from .adapters import add_adapters
-from .dropout import pool_dropout
 from .examples import Inventory, Passage, draw_passages, encode_document
+from .layers import add_adapters, pool_dropout
 from .losses import WEIGHTS, passage_losses
 from .network import Network, Reader
 
