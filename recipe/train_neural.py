@@ -87,10 +87,9 @@ def multilingual(gum: list[Document], labelled: Path) -> Trainer:
     rounds = [
         _round(halves[0], sixths[0]),
         _round(halves[1], sixths[1]),
-        _round([*halves[0], *in_english, *examples[0]], sixths[2]),
-        _round([*quarters[1], *more, *written, *own, *examples[1]], sixths[3]),
-        _round([*quarters[3], *in_english, *own, *examples[0]], [*sixths[4], *passages[0]]),
-        _round([*more, *written, *own, *examples[1]], [*sixths[5], *passages[1]]),
+        _round([*quarters[0], *written, *in_english, *own, *examples[0]], sixths[2]),
+        _round([*more, *in_english, *own, *examples[1]], [*sixths[3], *passages[0]]),
+        _round([*more[::2], *written, *own, *examples[0]], [*sixths[4], *passages[1]]),
     ]
     encoder = pruned_encoder(
         MULTILINGUAL_ENCODER, released_weights(RELEASED["multilingual"]), WORK / "encoder"

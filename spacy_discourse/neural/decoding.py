@@ -1,4 +1,4 @@
-"""How the network's output becomes relations. Weights are only valid with their own decoding."""
+"""The network's labels, and how its output becomes relations. Weights are valid only with their own."""
 
 from dataclasses import dataclass
 from typing import NamedTuple

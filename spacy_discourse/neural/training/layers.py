@@ -26,7 +26,7 @@ def _masks(share: float) -> Tensor:
 
 
 class PooledDropout(nn.Dropout):
-    """Each call takes its mask from a random place in one long mask: drawing one takes a tenth of the time."""
+    """Each call takes its mask from a random place in one long mask: drawing is a tenth of the time."""
 
     def forward(self, input: Tensor) -> Tensor:
         size = input.numel()
