@@ -17,6 +17,6 @@ doc = nlp("Rovers lost because their keeper was injured. However, Athletic did n
 for relation in doc._.discourse_relations:
     print(relation.type, relation.sense, relation.connective.text)
     for name, argument in (("Arg1", relation.arg1), ("Arg2", relation.arg2)):
-        # Arguments are made of ordinary Spans, so they have the rest of the pipeline's annotation.
-        entities = [entity.text for span in argument.spans for entity in span.ents]
+        # Arguments are made of the Doc's Tokens, so they have the rest of the pipeline's annotation.
+        entities = [entity.text for entity in argument.ents]
         print(f"  {name}: {argument.text}  {entities}")

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from .core.conversion import from_doc, to_doc
     from .core.document import Document
     from .core.parts import Part
-    from .core.relation import Relation
+    from .core.relation import Relation, copy_relations
     from .display.docs import render
     from .io.corpora import read_corpus, write_corpus
 
@@ -27,6 +27,7 @@ _MODULES = {
     "Document": ".core.document",
     "Part": ".core.parts",
     "Relation": ".core.relation",
+    "copy_relations": ".core.relation",
     "from_doc": ".core.conversion",
     "read_corpus": ".io.corpora",
     "render": ".display.docs",
@@ -41,6 +42,7 @@ __all__ = [
     "Part",
     "Record",
     "Relation",
+    "copy_relations",
     "from_doc",
     "read_corpus",
     "render",

@@ -1,10 +1,10 @@
-"""Which relations touch a stretch of a Doc, without reading all of them for each Token."""
+"""Which relations lie at a place in a Doc, without reading all of them for each Token."""
 
 from bisect import bisect_left, bisect_right
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from .records import Record
 
@@ -44,3 +44,15 @@ def records_touching(doc: Doc, start: int, end: int) -> list[Record] | None:
     if index is None or index.stored is not stored or len(index.records) != len(stored):
         index = _indices[doc] = _Index(stored)
     return index.touching(start, end)
+
+
+def records_inside(span: Span) -> list[Record] | None:
+    """Those that lie wholly in the Span, or None if its Doc was never parsed."""
+    first, last = span.start_char, span.end_char
+    if (records := records_touching(span.doc, first, last)) is None:
+        return None
+    return [
+        record
+        for record in records
+        if all(first <= start and end <= last for start, end in record.connective + record.arg1 + record.arg2)
+    ]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, combinations
-from typing import Any
+from typing import overload
 
 from spacy.tokens import Doc, Span, Token
 
@@ -13,13 +13,44 @@ from .records import GAP, Offsets, Record, merged
 
 @dataclass(frozen=True)
 class Part(Sequence[Token]):
-    """A connective or an argument: the Tokens of one Span, of several if it is discontinuous, or none."""
+    """A connective or an argument: a sequence of Tokens.
+
+    spans: its one Span, several in text order if it is discontinuous, or none.
+
+    >>> import spacy
+    >>> doc = spacy.blank("en")("The bus, when it came, was full.")
+    >>> part = Part([doc[:2], doc[7:9]])
+    >>> part.text, len(part), part[2], part.start_char, part.end_char
+    ('The bus … was full', 4, was, 0, 31)
+    """
 
     spans: list[Span]
 
     @property
     def text(self) -> str:
+        """Its words, with " … " at each gap."""
         return GAP.join(span.text for span in self.spans)
+
+    @property
+    def start_char(self) -> int | None:
+        """Where its first Span starts in the Doc's text. None if it is empty."""
+        return self.spans[0].start_char if self.spans else None
+
+    @property
+    def end_char(self) -> int | None:
+        """Where its last Span ends. None if it is empty."""
+        return self.spans[-1].end_char if self.spans else None
+
+    @property
+    def root(self) -> Token | None:
+        """The Token that is highest in the dependency tree, or the first of several. None if it is empty."""
+        roots = (span.root for span in self.spans)
+        return min(roots, key=lambda token: len(list(token.ancestors)), default=None)
+
+    @property
+    def ents(self) -> list[Span]:
+        """The named entities that lie wholly inside one of its Spans."""
+        return [entity for span in self.spans for entity in span.ents]
 
     def __len__(self) -> int:
         return sum(map(len, self.spans))
@@ -27,15 +58,19 @@ class Part(Sequence[Token]):
     def __iter__(self) -> Iterator[Token]:
         return chain.from_iterable(self.spans)
 
-    def __getitem__(self, index: Any) -> Any:
-        """A Token, or for a slice a list of them."""
+    @overload
+    def __getitem__(self, index: int) -> Token: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Token]: ...
+    def __getitem__(self, index: int | slice) -> Token | list[Token]:
         if isinstance(index, slice):
             return list(self)[index]
-        position = range(len(self))[index]
+        position = index + len(self) if index < 0 else index
         for span in self.spans:
-            if position < len(span):
+            if 0 <= position < len(span):
                 return span[position]
             position -= len(span)
+        raise IndexError(f"this part has {len(self)} Token(s): got the index {index}")
 
     def __contains__(self, token: object) -> bool:
         return isinstance(token, Token) and any(

@@ -10,18 +10,33 @@ from spacy.tokens import Doc, Span, Token
 from .errors import DiscourseError
 from .parts import Part, parts_of
 from .records import PARTS, Record, as_probabilities, in_text_order
+from .relation_types import ATTRIBUTION
 
 PartLike = Part | Span | Iterable[Span] | None
 
 
 class Relation:
-    """A discourse relation. Each part is given as a Span or a list of Spans.
+    """A discourse relation. Each part is given as a Span or a list of Spans, and read as a `Part`.
 
-    >>> doc._.discourse_relations = [
-    ...     Relation("Explicit", "Contingency.Cause.Reason", connective=doc[2:3], arg1=doc[:2], arg2=doc[3:5])
-    ... ]
+    type: how it is signalled, like "Explicit", "Implicit", "Phrasal" or "Attribution".
+    sense, senses: what it means. `sense` becomes the first of `senses`.
+    connective: the words that signal it, if any do.
+    arg1, arg2: its two sides. Arg2 is the one that the connective belongs to.
+    score: the parser's confidence, from 0 to 1.
+    implicit_connective: a word that would spell out an Implicit relation.
+    probabilities: the probability of each of the likeliest senses.
 
     Reading `doc._.discourse_relations` makes new objects: assign the list again to store a change.
+
+    >>> import spacy
+    >>> doc = spacy.blank("en")("Ice caused it, Ann said.")
+    >>> doc._.discourse_relations = [
+    ...     Relation("Phrasal", "Contingency.Cause.Result", connective=doc[1:2], arg1=doc[:1], arg2=doc[2:3]),
+    ...     Relation("Attribution", "Attribution.Positive", connective=doc[5:6], arg1=doc[4:5], arg2=doc[:3]),
+    ... ]
+    >>> cause, said = doc._.discourse_relations
+    >>> cause.roles["cause"].text, cause.attribution.roles["source"].text, said.attribution
+    ('Ice', 'Ann', None)
     """
 
     def __init__(
@@ -65,6 +80,18 @@ class Relation:
         parts = dict(zip(argument_roles(self.sense or self.type) or (), (self.arg1, self.arg2), strict=False))
         return {role: _as_part(parts[role]) for role in sorted(parts, key=ROLES.index)}
 
+    @property
+    def attribution(self) -> "Relation | None":
+        """Who says so: the Doc's innermost Attribution whose content holds Arg2 and the signal, or None."""
+        from .attribution import attributions
+
+        held = _as_part(self.arg2) or _as_part(self.connective)
+        touching = (_get_touching(held[0]) or []) if held else []
+        others = [other for other in touching if other.type == ATTRIBUTION and other != self]
+        records = list(map(_to_record, others))
+        found = attributions([*records, _to_record(self)])[-1]
+        return None if found is None else others[records.index(found)]
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Relation) and _to_record(self) == _to_record(other)
 
@@ -81,6 +108,55 @@ def get_records(doc: Doc) -> list[Record] | None:
 
 def set_records(doc: Doc, records: Iterable[Record]) -> None:
     doc._.discourse_data = [record.to_data() for record in in_text_order(records)]
+
+
+def copy_relations(source: Doc | Span | Iterable[Doc | Span], target: Doc) -> Doc:
+    """Give a Doc from `Span.as_doc` or `Doc.from_docs` the relations of what it was made from.
+
+    source: the Span, or the Docs in their order. Of a Span, the relations that lie wholly inside it count.
+    target: the new Doc. Its text is theirs, with nothing but whitespace between them.
+    Returns `target`, with those relations in place of any that it had.
+
+    >>> import spacy
+    >>> doc = spacy.blank("en")("Hello. It rained. We left.")
+    >>> doc._.discourse_relations = [Relation("Implicit", arg1=doc[2:4], arg2=doc[5:7])]
+    >>> short = copy_relations(doc[2:], doc[2:].as_doc())
+    >>> twice = copy_relations([short, short], Doc.from_docs([short, short], exclude=["user_data"]))
+    >>> [relation.arg2.start_char for relation in twice._.discourse_relations]
+    [11, 31]
+    """
+    from .lookup import records_inside
+
+    if not isinstance(target, Doc):
+        raise DiscourseError(
+            f"relations are copied to a Doc, like span.as_doc(): got {type(target).__name__}"
+        )
+    text, at = target.text, 0
+    copied: list[Record] = []
+    for number, item in enumerate([source] if isinstance(source, Doc | Span) else source):
+        if not isinstance(item, Doc | Span):
+            raise DiscourseError(f"relations are copied from Docs or Spans: got {type(item).__name__}")
+        records = records_inside(item) if isinstance(item, Span) else get_records(item)
+        if records is None:
+            raise DiscourseError(f"source {number} was never parsed, so it has no relations to copy")
+        words = item.text
+        while not text.startswith(words, at):
+            if not text[at : at + 1].isspace():
+                raise DiscourseError(
+                    f"the target does not have the text of source {number} at character {at}"
+                )
+            at += 1
+        shift = at - item.start_char if isinstance(item, Span) else at
+        copied += [shifted(record, shift) for record in records]
+        at += len(words)
+    if text[at:].strip():
+        raise DiscourseError(f"the target goes on after its sources, at character {at}: give all of them")
+    set_records(target, copied)
+    return target
+
+
+def shifted(record: Record, shift: int) -> Record:
+    return record.mapped(lambda offsets: tuple((start + shift, end + shift) for start, end in offsets))
 
 
 def set_spans(doc: Doc, key: str) -> None:
@@ -128,8 +204,8 @@ def _to_record(relation: Relation) -> Record:
         for name in PARTS
     )
     score = None if relation.score is None else float(relation.score)
-    implicit, chances = relation.implicit_connective, as_probabilities(relation.probabilities)
-    return Record(relation.type, tuple(relation.senses), connective, arg1, arg2, score, implicit, chances)
+    implicit, probs = relation.implicit_connective, as_probabilities(relation.probabilities)
+    return Record(relation.type, tuple(relation.senses), connective, arg1, arg2, score, implicit, probs)
 
 
 def _to_relation(record: Record, doc: Doc) -> Relation:

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from .relation_types import ATTRIBUTION
 from .senses import at_level
 
 # In the order of a table's columns, and of a relation's `roles`.
@@ -44,7 +45,11 @@ _BY_LAST_LEVEL = {
 
 @lru_cache(maxsize=256)
 def argument_roles(sense: str | None) -> tuple[str, str] | None:
-    """The roles of Arg1 and Arg2, or None if the sense has no direction."""
-    if at_level(sense or "", 1).lower() == "attribution":
+    """The roles of Arg1 and Arg2, or None if the sense has no direction.
+
+    >>> argument_roles("Contingency.Cause.Reason"), argument_roles("Comparison.Contrast")
+    (('effect', 'cause'), None)
+    """
+    if at_level(sense or "", 1).lower() == ATTRIBUTION.lower():
         return ("source", "content")
     return _BY_LAST_LEVEL.get(at_level(sense or "", 3).rpartition(".")[2].lower())
