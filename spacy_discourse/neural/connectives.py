@@ -117,11 +117,15 @@ def connective_anchors(
     segment: Segment,
     firsts: np.ndarray,
     extents: np.ndarray,
+    is_unlistable: np.ndarray,
     matches: Mapping[int, Match],
     phrases: Phrases,
     decoding: Decoding,
 ) -> Iterator[Anchor]:
-    """The connectives, surest first. No word belongs to two."""
+    """The connectives, surest first. No word belongs to two.
+
+    is_unlistable: for each of `firsts`, whether its likeliest type is one that no lexicon covers.
+    """
     subwords, probs = segment.subwords, segment.encoded.starts[:, 2]
     words, is_free = np.cumsum(subwords.starts_word), subwords.starts_word.copy()
     rank = [_rank(matches.get(first)) + probs[first] for first in firsts.tolist()]
@@ -137,7 +141,12 @@ def connective_anchors(
         )
         sureness = np.maximum(belongs, 1 - belongs).prod()
         entry = phrases.entry(connective_key(segment.text, segment.offsets(connective)))
-        if (match := matches.get(first)) and _outranks(match, connective, entry):
+        match = matches.get(first)
+        if is_unlistable[row] and not (match and match.is_users):
+            is_free[connective] = False
+            yield Anchor(first, probs[first], row, connective, sureness)
+            continue
+        if match and _outranks(match, connective, entry):
             if not (is_free | ~subwords.starts_word)[match.positions].all():
                 continue
             connective, sureness, entry = match.positions, 1.0, match.entry

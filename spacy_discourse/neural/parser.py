@@ -156,7 +156,13 @@ class NeuralParser:
         extents = sigmoid(related.extents)
         anchors = [
             *connective_anchors(
-                segment, window.connectives, extents, window.matches, self._phrases, decoding
+                segment,
+                window.connectives,
+                extents,
+                self._choice.is_unlistable(related.labels),
+                window.matches,
+                self._phrases,
+                decoding,
             ),
             *_unit_anchors(segment.units, related, decoding.anchor_threshold, len(window.connectives)),
         ]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..core.best_senses import best_senses
-from ..core.relation_types import IMPLICIT, PHRASAL
+from ..core.relation_types import IMPLICIT, NON_PDTB_TYPES
 from ..lang.lexicon import Entry
 from .decoding import Label
 from .weights import Scheme, Weights
@@ -17,6 +17,7 @@ class SenseChoice:
         self._senses = np.array(self._names)
         self.senses: list[str] = sorted({self._names[number] for number in scheme.labels})
         self._of_sense = (np.array(self.senses)[:, None] == self._senses).astype(np.float64)
+        self._is_unlistable = np.array([label.type in NON_PDTB_TYPES for label in weights.labels])
         self._marked = np.array([label.has_connective for label in weights.labels])
 
     def label_probs(self, logits: np.ndarray, connective: str, entry: Entry | None) -> np.ndarray:
@@ -39,14 +40,17 @@ class SenseChoice:
 
     def best(self, probs: np.ndarray, entry: Entry | None) -> tuple[Label, float]:
         """The likeliest label within the likeliest second-level sense, and that sense's probability."""
+        if entry and len(entry.senses) == 1:
+            return Label(entry.type, entry.senses[0], True), 1.0
         [best], [probability] = best_senses(self._names, probs[None])
         label = self._weights.labels[best]
-        # A lexicon knows a phrase as a connective. Before a noun phrase it is Phrasal.
-        if entry and not (entry.families and label.type == PHRASAL):
-            label = label._replace(type=entry.type)
-        if entry and len(entry.senses) == 1:
-            return Label(label.type, entry.senses[0], True), 1.0
-        return label, probability
+        return label._replace(type=entry.type) if entry else label, probability
+
+    def is_unlistable(self, logits: np.ndarray) -> np.ndarray:
+        """For each row of (anchors, labels), whether it is likelier Phrasal or Attribution than a connective."""
+        logits = np.where(self._is_foreign, -np.inf, logits)
+        probs = np.exp(logits - logits.max(axis=1, keepdims=True))
+        return probs[:, self._is_unlistable].sum(axis=1) > probs.sum(axis=1) / 2
 
     def inserted(self, logits: np.ndarray, label: Label) -> str | None:
         """The likeliest word among those that spelt out this sense in training."""
