@@ -47,7 +47,7 @@ class SenseChoice:
         return label._replace(type=entry.type) if entry else label, probability
 
     def is_unlistable(self, logits: np.ndarray) -> np.ndarray:
-        """For each row of (anchors, labels), whether it is likelier Phrasal or Attribution than a connective."""
+        """For each row of (anchors, labels), whether Phrasal and Attribution are the likelier types."""
         logits = np.where(self._is_foreign, -np.inf, logits)
         probs = np.exp(logits - logits.max(axis=1, keepdims=True))
         return probs[:, self._is_unlistable].sum(axis=1) > probs.sum(axis=1) / 2
