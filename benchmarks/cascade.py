@@ -14,7 +14,7 @@ for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
 
 import spacy  # noqa: E402
 
-from spacy_discourse.io.corpora import read_corpus  # noqa: E402
+from spacy_discourse.io.corpus import read_corpus  # noqa: E402
 
 SENTENCE = "The match was called off because the pitch was flooded."
 ROUNDS = 3

@@ -12,8 +12,8 @@ from spacy_discourse.analysis.adjustment import benjamini_hochberg
 from spacy_discourse.analysis.frequencies import WORDS, count_features
 from spacy_discourse.analysis.groups.rates import RateRatio, Sample
 from spacy_discourse.core.tables import Table
-from spacy_discourse.io.corpora import read_corpus
-from spacy_discourse.io.corpora.segments import segmented
+from spacy_discourse.io.corpora.tokens import segmented
+from spacy_discourse.io.corpus import read_corpus
 
 # Each group's documents, and their mean length.
 DESIGNS = [

@@ -14,7 +14,7 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 
-from spacy_discourse.io.corpora import read_corpus
+from spacy_discourse.io.corpus import read_corpus
 
 MOST_TIME = 1.5
 MOST_OF_VERSION_1 = 0.8

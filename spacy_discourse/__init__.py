@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from .core.parts import Part
     from .core.relation import Relation, copy_relations
     from .display.docs import render
-    from .io.corpora import read_corpus, write_corpus
+    from .io.corpus import read_corpus, write_corpus
 
 # A program gets `doc._.discourse_relations` by importing us. Our own command loads spaCy only if it needs it,
 # since that takes longer than `score-deps` does on a million words.
@@ -29,11 +29,11 @@ _MODULES = {
     "Relation": ".core.relation",
     "copy_relations": ".core.relation",
     "from_doc": ".core.conversion",
-    "read_corpus": ".io.corpora",
+    "read_corpus": ".io.corpus",
     "render": ".display.docs",
     "to_doc": ".core.conversion",
     "to_rows": ".analysis.rows",
-    "write_corpus": ".io.corpora",
+    "write_corpus": ".io.corpus",
 }
 
 __all__ = [

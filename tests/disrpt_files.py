@@ -1,6 +1,6 @@
 """DISRPT files from a short notation. In the words, `/so` begins a connective and `+that` continues one."""
 
-from spacy_discourse.io.corpora.disrpt_rows import COLUMNS
+from spacy_discourse.io.corpora.disrpt.files import COLUMNS
 from spacy_discourse.io.corpora.tokens import parse_ranges
 
 

@@ -4,6 +4,7 @@ import argparse
 import importlib
 import io
 import os
+import re
 import signal
 import sys
 import threading
@@ -21,7 +22,7 @@ COMMANDS = {
     "evaluate": "Parse a corpus and score the result.",
     "experiment": "Repeat one of the paper's experiments on a corpus.",
     "score": "Score a system's discourse relations against gold ones.",
-    "convert": "Convert a corpus to another format.",
+    "convert": "Convert a corpus to another format, or show it as a page or a sheet.",
     "annotate": "Fill our answers into a DISRPT file.",
     "stats": "Count what a corpus holds, or compare groups of texts.",
     "concordance": "List connectives in their context.",
@@ -44,14 +45,19 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except DiscourseError as error:
-        print(f"error: {error}", file=sys.stderr)
+        print(f"error: {shown(str(error))}", file=sys.stderr)
     except OSError as error:
         cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
-        print(f"error: {cause}", file=sys.stderr)
+        print(f"error: {shown(cause)}", file=sys.stderr)
     except KeyboardInterrupt:
         print("interrupted", file=sys.stderr)
         return 130
     return 2
+
+
+def shown(message: str) -> str:
+    """A message may quote a user's id or file name, whose control characters a terminal would obey."""
+    return re.sub("[\0-\b\v-\x1f\x7f-\x9f]", lambda found: ascii(found[0])[1:-1], message)
 
 
 @contextmanager
@@ -88,4 +94,4 @@ def _parse_arguments(argv: list[str]) -> argparse.Namespace:
 
 
 def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
-    print(f"warning: {message}", file=sys.stderr)
+    print(f"warning: {shown(str(message))}", file=sys.stderr)

@@ -2,24 +2,28 @@
 
 import argparse
 import sys
+from functools import partial
 from pathlib import Path
 
 from ..core.errors import file_error
-from ..io.corpora.context import Context
-from ..io.corpora.detection import format_of_file
-from ..io.corpora.disrpt_labels import YEARS
-from ..io.corpora.disrpt_rows import find_token_file
-from ..io.corpora.flaws import Flaws
-from ..io.corpora.lines import open_output
-from ..io.files import atomic_path, is_same_file
-from ..runner.disrpt_answers import with_connectives, with_relation_labels
+from ..core.records import Record
+from ..io.corpora.context import Context, Flaws, open_output
+from ..io.corpora.disrpt.answers import Parser, with_connectives, with_relation_labels
+from ..io.corpora.disrpt.files import YEARS, find_token_file
+from ..io.files import atomic_path
+from ..io.formats import format_of_file
+from ..pipeline.base import RelationPipe
+from ..runner.parsing import parse_text
+from ..runner.workers import Job
 from .corpus_arguments import add_reading_arguments
+from .file_arguments import add_force_argument, guard
 from .parser_arguments import add_parser_arguments, job_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, help="a .tok or .conllu file for connectives, or a .rels file")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help="the file to write")
+    add_force_argument(parser.add_argument)
     parser.add_argument(
         "--labels",
         type=int,
@@ -39,11 +43,8 @@ def run(args: argparse.Namespace) -> None:
         cause = "this is not a DISRPT .tok, .conllu or .rels file"
         raise file_error(args.file, cause if args.file.exists() else "there is no such file")
     tokens = find_token_file(args.file, args.texts) if format == "disrpt" else None
-    if args.output.is_dir():
-        raise file_error(args.output, "this is a folder: name the file to write")
-    if any(is_same_file(args.output, source) for source in (args.file, tokens) if source):
-        raise file_error(args.output, "writing here would overwrite the input: choose another place")
-    load = job_of(args, with_words=False).load
+    guard(args, args.output)
+    load = partial(_load, job_of(args, with_words=False))
     if format == "disrpt":
         if tokens is None:
             print(
@@ -56,3 +57,13 @@ def run(args: argparse.Namespace) -> None:
     text = "\n".join(lines)
     with atomic_path(args.output) as target, open_output(target) as out:
         out.write(text)
+
+
+def _load(job: Job) -> Parser:
+    nlp = job.load()
+    parser = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, RelationPipe)][-1]
+
+    def sense_probs(text: str, given: list[Record]) -> list[dict[str, float]]:
+        return parser.sense_chances([nlp(text)], [given])[0]
+
+    return Parser(nlp.lang or "xx", partial(parse_text, nlp), sense_probs)

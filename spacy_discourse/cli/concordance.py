@@ -7,6 +7,7 @@ import sys
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from pathlib import Path
 
 from ..analysis.concordance import COLUMNS, ORDERS, Hit, Query
@@ -14,13 +15,15 @@ from ..analysis.concordance_lines import aligned_lines
 from ..analysis.frequencies import meta_text
 from ..analysis.groups.membership import listed
 from ..core.document import Document
-from ..core.errors import DiscourseError, file_error
+from ..core.errors import DiscourseError
 from ..core.tables import Table
-from ..io.files import atomic_path, is_same_file
+from ..io.files import atomic_path, suffix_of
+from ..io.tables import TABLE_FORMATS, write_table
 from .corpus_arguments import add_corpus_arguments
 from .counting_arguments import add_paths, all_documents, read_paths
+from .file_arguments import add_force_argument, guard
 
-FORMATS = ("text", "csv", "json")
+FORMATS = ("text", *TABLE_FORMATS, "json")
 USUAL_WIDTH, MOST_WIDTH = 40, 10_000
 
 
@@ -49,6 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--format", choices=FORMATS, help="(default: by the extension of --output, or text)")
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="(default: standard output)")
+    add_force_argument(parser.add_argument)
     add_corpus_arguments(parser)
 
 
@@ -58,17 +62,18 @@ def run(args: argparse.Namespace) -> None:
     _warn_of_unknown(args, documents)
     query = Query(args.connective, args.sense, args.type, args.min_score, args.max_score)
     hits = sorted(query.hits(documents), key=ORDERS[args.sort])
-    suffix = args.output.suffix[1:].lower() if args.output else ""
+    suffix = suffix_of(args.output or "")[1:]
     format = args.format or (suffix if suffix in FORMATS else "text")
-    lines = (f"{line}\n" for line in _lines(hits, format, args))
-    if args.output:
-        # Without its mark, Excel reads a CSV in the system's code page.
-        encoding = "utf-8-sig" if format == "csv" else "utf-8"
-        with atomic_path(args.output) as scratch, scratch.open("w", encoding=encoding) as file:
-            file.writelines(lines)
+    if format in TABLE_FORMATS:
+        table = _table(hits, args)
+        rows = ([Decimal(f"{c:.4f}") if isinstance(c, float) else c for c in row] for row in table.rows)
+        write_table(table.header, rows, args.output, format)
+    elif args.output:
+        with atomic_path(args.output) as scratch, scratch.open("w", encoding="utf-8") as file:
+            file.writelines(f"{line}\n" for line in _lines(hits, format, args))
     else:
-        sys.stdout.writelines(lines)
-        sys.stdout.flush()
+        sys.stdout.writelines(f"{line}\n" for line in _lines(hits, format, args))
+    sys.stdout.flush()
     found_in = len({id(hit.document) for hit in hits})
     print(f"{len(hits)} relation(s) in {found_in} of {len(documents)} document(s)", file=sys.stderr)
 
@@ -78,9 +83,12 @@ def _lines(hits: Sequence[Hit], format: str, args: argparse.Namespace) -> Iterab
     if format == "text":
         fit = not (args.width or args.output) and sys.stdout.isatty()
         return aligned_lines(hits, args.meta, width, shutil.get_terminal_size().columns if fit else None)
+    return [json.dumps(_table(hits, args).to_json())]
+
+
+def _table(hits: Sequence[Hit], args: argparse.Namespace) -> Table:
     header = [*COLUMNS, *(f"meta.{field.removeprefix('meta.')}" for field in args.meta)]
-    table = Table(header, [hit.row(width, args.meta) for hit in hits], digits=4)
-    return [table.to_csv() if format == "csv" else json.dumps(table.to_json())]
+    return Table(header, [hit.row(args.width or USUAL_WIDTH, args.meta) for hit in hits])
 
 
 def _items(text: str) -> list[str]:
@@ -95,10 +103,7 @@ def _check(args: argparse.Namespace) -> None:
     for flag, score in (("--min-score", args.min_score), ("--max-score", args.max_score)):
         if score is not None and not 0 <= score <= 1:
             raise DiscourseError(f"{flag} lies between 0 and 1: got {score}")
-    if args.output and args.output.is_dir():
-        raise file_error(args.output, "--output takes a file, but this is a folder")
-    if args.output and any(is_same_file(args.output, path) for path in args.paths):
-        raise file_error(args.output, "the output would overwrite the input")
+    guard(args, args.output)
 
 
 def _warn_of_unknown(args: argparse.Namespace, documents: Sequence[Document]) -> None:

@@ -9,15 +9,16 @@ from pathlib import Path
 
 from ..core.conversion import retokenized
 from ..core.document import Document
-from ..core.errors import DiscourseError, file_error
+from ..core.errors import file_error
 from ..core.records import Record
+from ..core.relation_types import ALTLEX, ALTLEXC, NON_PDTB_TYPES
 from ..core.senses import CONLL16_SENSES, to_conll16
-from ..io.corpora import read_corpus, write_corpus
-from ..io.corpora.writing import FORMATS, format_name
+from ..io.corpus import read_corpus
 from ..pipeline.loading import load_base
+from ..runner.output import SUFFIXES, Writer
 from .corpus_arguments import add_corpus_arguments, read_chosen
-
-_SUFFIXES = (".jsonl", ".spacy", ".conllu")
+from .file_arguments import add_force_argument, guard
+from .parser_arguments import names_in
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +27,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--format",
         metavar="FORMAT",
-        help=f"{', '.join(FORMATS)} (default: by the output's suffix: {', '.join(_SUFFIXES)})",
+        help=f"{', '.join(SUFFIXES)} (default: by the output's extension)",
+    )
+    add_force_argument(parser.add_argument)
+    parser.add_argument(
+        "--meta", action="extend", nargs="+", metavar="FIELD", help="in a sheet, add these fields"
     )
     parser.add_argument("--senses", choices=["conll16"], help="map senses to the 15 of CoNLL-2016")
     tokens = parser.add_mutually_exclusive_group()
@@ -46,9 +51,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    format = _output_format(args)
-    for source in filter(None, (args.corpus, args.texts, args.tokens_from)):
-        _refuse_to_overwrite(source, args.output)
+    writer = Writer.choose(args.output, args.format).with_meta(names_in(args.meta or []))
+    guard(args, args.output, writer.contents(args.output))
     documents = read_chosen(args.corpus, args)
     if not documents:
         raise file_error(args.corpus, "there are no documents in it")
@@ -58,33 +62,25 @@ def run(args: argparse.Namespace) -> int:
         documents = _with_pipeline_tokens(documents, args.tokenizer)
     if args.tokens_from:
         documents = _with_corpus_tokens(documents, args.tokens_from)
-    write_corpus(documents, args.output, format)
+    writer.write(documents, args.output)
     relations = sum(len(document.relations) for document in documents)
     print(f"{args.output}: {len(documents):,} document(s), {relations:,} relation(s)", file=sys.stderr)
     return 0
 
 
-def _output_format(args: argparse.Namespace) -> str:
-    if args.format is None and args.output.suffix.lower() not in _SUFFIXES:
-        raise DiscourseError(
-            f"{args.output} does not show a format: give --format, one of {', '.join(FORMATS)}"
-        )
-    return format_name(args.format or args.output.suffix)
-
-
-def _refuse_to_overwrite(source: Path, output: Path) -> None:
-    read, written = source.resolve(), output.resolve()
-    if output.exists() and (read.is_relative_to(written) or written.is_relative_to(read)):
-        raise file_error(output, f"writing here could overwrite the input, {source}: choose another place")
-
-
 def _with_conll16_senses(documents: list[Document]) -> list[Document]:
     def mapped(record: Record) -> Record:
         senses = tuple(dict.fromkeys(map(to_conll16, record.senses)))
-        return replace(record, type="AltLex" if record.type == "AltLexC" else record.type, senses=senses)
+        return replace(record, type=ALTLEX if record.type == ALTLEXC else record.type, senses=senses)
 
     documents = [replace(document, relations=list(map(mapped, document.relations))) for document in documents]
-    senses = (sense for document in documents for record in document.relations for sense in record.senses)
+    senses = (
+        sense
+        for document in documents
+        for record in document.relations
+        if record.type not in NON_PDTB_TYPES
+        for sense in record.senses
+    )
     if others := Counter(sense for sense in senses if sense not in CONLL16_SENSES):
         counts = "; ".join(f"{count:,} {sense}" for sense, count in others.most_common())
         warnings.warn(f"senses without a CoNLL-2016 counterpart stay as they are: {counts}", stacklevel=1)
@@ -108,4 +104,5 @@ def _with_corpus_tokens(documents: list[Document], path: Path) -> list[Document]
             raise file_error(path, f"there are no tokens for document {document.id!r}")
         if other.text != document.text:
             raise file_error(path, f"document {document.id!r} has another text here")
-    return [replace(others[own.id], relations=own.relations, meta=own.meta) for own in documents]
+    kept = ("relations", "meta", "headings", "locations")
+    return [replace(others[own.id], **{name: getattr(own, name) for name in kept}) for own in documents]

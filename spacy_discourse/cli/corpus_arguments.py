@@ -8,8 +8,8 @@ from typing import Any
 
 from ..core.document import Document
 from ..core.errors import EmptySplit
-from ..io.corpora import read_corpus
-from .encoding_argument import add_encoding_argument
+from ..io.corpus import read_corpus
+from .file_arguments import add_encoding_argument
 
 
 def add_corpus_arguments(parser: argparse.ArgumentParser, split: str | None = None) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from ..core.tables import TABLE_FORMATS, Table
 from ..evaluation.dependency.conventions import CONVENTIONS, DEFAULT_CONVENTION, Convention
 from ..evaluation.dependency.reports import render
-from .encoding_argument import add_encoding_argument
+from .file_arguments import add_encoding_argument
 
 
 def add_shared_arguments(parser: argparse.ArgumentParser) -> None:

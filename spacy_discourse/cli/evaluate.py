@@ -18,12 +18,13 @@ from ..evaluation.discourse import breakdown
 from ..evaluation.discourse.conll16 import LEVELS, score_documents
 from ..evaluation.discourse.overlap import overlap_scores, overlap_table
 from ..evaluation.discourse.summary import summarize, true_relations
-from ..io.corpora import write_corpus
 from ..io.files import atomic_path
 from ..pipeline.base import RelationPipe
 from ..pipeline.loading import load_pipeline
+from ..runner.output import Writer
 from ..runner.parsing import parse_text
 from .corpus_arguments import add_corpus_arguments, read_chosen
+from .file_arguments import add_force_argument, guard
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -73,13 +74,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--html", type=Path, metavar="FILE", help="write a page with gold beside the prediction"
     )
-    group.add_argument("-o", "--output", type=Path, metavar="FILE", help="write the prediction as JSONL")
+    group.add_argument(
+        "-o", "--output", type=Path, metavar="FILE", help="write the prediction, as JSONL or by its extension"
+    )
+    add_force_argument(group.add_argument)
 
 
 def run(args: argparse.Namespace) -> None:
-    for output in filter(None, (args.output, args.html)):
-        if output.exists() and output.resolve().is_relative_to(args.corpus.resolve()):
-            raise file_error(output, "writing here would overwrite the corpus")
+    writer = Writer.choose(args.output, None, "jsonl")
+    guard(args, args.output)
+    guard(args, args.html)
     gold = read_chosen(args.corpus, args)
     if not any(document.relations for document in gold):
         raise file_error(args.corpus, "there are no discourse relations in it to score against")
@@ -94,7 +98,7 @@ def run(args: argparse.Namespace) -> None:
     )
     system = _predict(args, nlp, gold)
     if args.output:
-        write_corpus(system, args.output, "jsonl")
+        writer.write(system, args.output)
     if args.html:
         with atomic_path(args.html) as page:
             page.write_text(render_documents(system, gold=gold), encoding="utf-8")

@@ -9,7 +9,7 @@ from ..cascade.training.experiments import EXPERIMENTS, Setup
 from ..core.document import Document
 from ..core.errors import EmptySplit, file_error
 from ..core.tables import TABLE_FORMATS, render_tables
-from ..io.corpora import read_corpus
+from ..io.corpus import read_corpus
 from .corpus_arguments import add_corpus_arguments, read_chosen, reading_options
 from .training_arguments import add_training_arguments, load_syntax_pipeline, read_settings
 

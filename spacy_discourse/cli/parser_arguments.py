@@ -5,9 +5,9 @@ import os
 from pathlib import Path
 
 from ..core.relation_types import PREDICTED_TYPES
+from ..io.connectives import parse_connective, read_connectives
 from ..pipeline.loading import choose_pipeline
-from ..runner.connectives import parse_connective, read_connectives
-from ..runner.worker import Job
+from ..runner.workers import Job
 
 
 def add_parser_arguments(parser: argparse.ArgumentParser) -> None:

@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from ..core.errors import DiscourseError, file_error
+from ..core.errors import DiscourseError
 from ..evaluation.dependency.conventions import CONTENT_MEASURES, MEASURES, Convention, get_convention
 from ..evaluation.dependency.corpora import score_corpora
 from ..evaluation.dependency.plots import write_plots
@@ -12,6 +12,7 @@ from ..evaluation.dependency.ranking import rank_systems
 from ..evaluation.dependency.reports import RANK_TABLES, rank_tables
 from ..evaluation.figures import PLOT_FORMATS, import_matplotlib
 from .dependency_arguments import add_shared_arguments, show
+from .file_arguments import add_force_argument, guard
 
 PAPER_MEASURES = ("MacroLAS", "LCM")
 MOST_SAMPLES = 100_000
@@ -42,6 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--plots", type=Path, metavar="DIR", help="draw two plots there; needs the plot extra"
     )
     parser.add_argument("--plot-format", choices=PLOT_FORMATS, default="png", help="default: png")
+    add_force_argument(parser.add_argument)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -71,5 +73,4 @@ def _check(args: argparse.Namespace, convention: Convention) -> None:
         raise DiscourseError(f"--seed is 0 or more: got {args.seed}")
     if args.plots:
         import_matplotlib()
-        if args.plots.is_file():
-            raise file_error(args.plots, "--plots takes a folder, but this is a file")
+        guard(args, args.plots, [f"lcm-by-*length.{args.plot_format}"])

@@ -14,8 +14,7 @@ from ..evaluation.discourse.corpus_files import score_paths
 from ..evaluation.discourse.disrpt import task_scores
 from ..evaluation.discourse.overlap import overlap_table
 from ..evaluation.discourse.report import GROUPS, DiscourseScores
-from ..io.corpora.context import Context
-from ..io.corpora.flaws import Flaws
+from ..io.corpora.context import Context, Flaws
 from .corpus_arguments import add_corpus_arguments, reading_options
 
 _MODES = """\

@@ -16,10 +16,11 @@ from ..core.errors import DiscourseError, file_error
 from ..core.tables import TABLE_FORMATS, Table, render_tables
 from ..evaluation.discourse.conll16 import LEVELS
 from ..evaluation.figures import PLOT_FORMATS, import_matplotlib
-from ..io.corpora.segments import segmented
+from ..io.corpora.tokens import segmented
 from ..pipeline.loading import FALLBACK_PIPELINE, load_base
 from .corpus_arguments import add_corpus_arguments
 from .counting_arguments import Corpora, add_paths, all_documents, read_paths
+from .file_arguments import add_force_argument, guard
 
 MIN_COUNT = 5
 
@@ -77,6 +78,7 @@ def _add_comparison_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--plot", type=Path, metavar="FILE", help="draw a .png, .svg or .pdf; needs the plot extra"
     )
+    add_force_argument(group.add_argument)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -98,8 +100,9 @@ def _check(args: argparse.Namespace) -> None:
         raise DiscourseError(f"--min-count is 1 or more: got {args.min_count}")
     if args.plot:
         import_matplotlib()
-        if args.plot.suffix[1:].lower() not in PLOT_FORMATS or args.plot.is_dir():
+        if args.plot.suffix[1:].lower() not in PLOT_FORMATS:
             raise file_error(args.plot, f"--plot takes a file that ends in .{', .'.join(PLOT_FORMATS)}")
+        guard(args, args.plot)
 
 
 def _compare(

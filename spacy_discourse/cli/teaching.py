@@ -9,9 +9,10 @@ from tqdm import tqdm
 from ..core.document import Document
 from ..core.errors import DiscourseError, import_extra
 from ..core.text import clean
-from ..io.texts.inputs import DocumentStream, find_sources
-from ..io.texts.reading import InputOptions
-from ..runner.pieces import cut
+from ..io.inputs import DocumentStream, find_sources
+from ..io.texts.prose import MarkedUp
+from ..io.texts.source import InputOptions
+from ..runner.parsing import cut
 from ..weights.finding import find_weights
 
 PASSAGE_CHARACTERS = 20_000
@@ -43,11 +44,15 @@ def teacher_labelled(args: argparse.Namespace) -> list[Document]:
     from ..neural.weights import Weights
 
     teacher = NeuralParser(Weights.from_folder(find_weights("neural", args.teacher)), 0, args.language)
-    sources = find_sources(args.unlabelled, _refuse, lambda path: False)
+    sources = find_sources(args.unlabelled, _refuse)
     passages = [
         Document(f"{document.id}:{piece.start}", piece.text, meta=document.meta)
         for document in DocumentStream(sources, InputOptions(), _refuse)
-        for piece in cut(clean(document.text).text, PASSAGE_CHARACTERS, 0)
+        for piece in cut(
+            clean(document.prose if isinstance(document, MarkedUp) else document.text).text,
+            PASSAGE_CHARACTERS,
+            0,
+        )
     ]
     nlp = spacy.blank(args.language)
     taught = [teach(teacher, passage, nlp) for passage in tqdm(passages, desc="labelling", disable=None)]

@@ -13,10 +13,12 @@ from ..cascade.training.gold import report_skipped
 from ..cascade.training.trainer import Training
 from ..core.document import Document
 from ..core.errors import DiscourseError, EmptySplit, file_error
-from ..io.corpora import read_corpus
+from ..io.corpus import read_corpus
+from ..weights.finding import MANIFESTS
 from . import teaching
 from . import train_neural as neural
 from .corpus_arguments import add_corpus_arguments, read_chosen, reading_options
+from .file_arguments import add_force_argument, guard
 from .training_arguments import add_training_arguments, load_syntax_pipeline, read_settings
 
 
@@ -25,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", type=Path, required=True, metavar="FOLDER", help="where to put the weights"
     )
+    add_force_argument(parser.add_argument)
     parser.add_argument(
         "--language", default="en", help="the corpus's, where no --pipeline tells it (default: en)"
     )
@@ -106,8 +109,10 @@ def _train_cascade(args: argparse.Namespace, corpus: list[Document]) -> None:
 
 def _check_options(args: argparse.Namespace) -> None:
     """Before any time is spent."""
-    if args.output.exists() and not args.output.is_dir():
-        raise file_error(args.output, "this is a file, but the weights need a folder")
+    args.force |= args.resume  # The stopped run had leave to write here.
+    kind = "neural" if args.neural else "cascade"
+    files = ["*.onnx", "tokenizer.json"] if args.neural else [f"*{syntax}.npz" for syntax in SYNTAXES]
+    guard(args, args.output, [MANIFESTS[kind], *files])
     changes_cascade = args.preset or args.set
     if args.neural and (
         changes_cascade or args.syntax or args.pipeline or args.benepar or args.onward is not None

@@ -51,7 +51,7 @@ class Document:
 
 def _label_at(labels: list[tuple[int, str]], offset: int) -> str | None:
     count = bisect_right(labels, offset, key=itemgetter(0))
-    return labels[count - 1][1] if count else None
+    return labels[count - 1][1] or None if count else None
 
 
 def without_probabilities(document: Document) -> Document:

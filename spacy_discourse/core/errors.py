@@ -19,6 +19,11 @@ def file_error(path: str | PathLike[str], cause: str, line: int | None = None) -
     return DiscourseError(f"{place}: {cause}")
 
 
+def one_line(error: BaseException) -> str:
+    """Another library's error, short enough to end one of our messages."""
+    return f"{type(error).__name__}: {' '.join(str(error).split())[:300]}"
+
+
 def import_extra(module: str, extra: str) -> ModuleType:
     """Import an optional dependency, or say which extra brings it."""
     try:

@@ -34,6 +34,7 @@ TYPES = {
     )
 }
 EXPLICIT, IMPLICIT, ALTLEX, ENTREL, HYPOPHORA, PHRASAL, ATTRIBUTION, NOREL = TYPES
+ALTLEXC = "AltLexC"  # PDTB-3's AltLex whose signal is a construction. It is only ever read from a corpus.
 PREDICTED_TYPES = tuple(name for name, kind in TYPES.items() if kind.is_predicted)
 SENSELESS_TYPES = tuple(name for name, kind in TYPES.items() if not kind.has_sense)
 NON_PDTB_TYPES = tuple(name for name, kind in TYPES.items() if not kind.in_pdtb)

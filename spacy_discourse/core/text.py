@@ -14,6 +14,7 @@ from .records import Offsets
 
 PARAGRAPH_MODES = ("auto", "blank-lines", "lines")
 INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
+HIDDEN = "\u200b"  # It stands in for a character that the pipeline should not see.
 STRAIGHT_QUOTES = str.maketrans("‘’‚‛“”„‟", "''''\"\"\"\"")
 
 _LINE_BREAK = re.compile("\r\n|[\n\r\v\x85\u2028]")
@@ -31,6 +32,12 @@ _SENTENCE_STOP = re.compile(
 )
 _LIST_MARKER = re.compile(r"(?:[-*+•◦▪]|\d{1,2}[.)])\s")
 _HEADING = re.compile(r"#{1,6}\s")
+# "pre-" before "and" is a whole word.
+_BROKEN_WORD = re.compile(r"(?<=[^\W\d_][-\u2010\u00ad])[ \t]*[\r\n]+[^\S\r\n]*(?!(?:and|or|und|oder)\b)(\w)")
+_RUN_END = 8
+_LONG_RUN = re.compile(r"(?:[^\w\s]|_){24,}|(\S{2,4}?)\1{23,}")
+# Minified JSON and the like, but not the scripts that are written without spaces.
+_LONG_WORD = re.compile(f"[^\\s{HIDDEN}\u0e00-\u19ff\u2e80-\uffff]{{500,}}")
 _DROP_INVISIBLE = dict.fromkeys(map(ord, INVISIBLE))
 _WIDEST_WRAP = 132
 _FEWEST_SENTENCE_LINES = 3
@@ -47,6 +54,9 @@ def paragraph_breaks(text: str, mode: str = "auto") -> list[int]:
     A blank line always ends a paragraph. With "lines" every line break does. "auto" takes "lines"
     for a text that has no blank line, is not hard-wrapped and has not one sentence a line. In any other
     text it also ends one before each item of a list, and after a heading.
+
+    >>> paragraph_breaks("We left.\\n\\nIt rained.")
+    [10]
     """
     check_paragraph_mode(mode)
     gaps = [gap for gap in _GAP_WITH_BREAK.finditer(text) if gap.end() < len(text)]
@@ -144,6 +154,14 @@ class CleanText:
 
 
 def clean(text: str, paragraphs: str = "auto") -> CleanText:
+    """The text as the parsers read it, with the way back to its own offsets.
+
+    paragraphs: one of PARAGRAPH_MODES, as in `paragraph_breaks`.
+
+    >>> cleaned = clean("We  left be-\\ncause it rained.")
+    >>> cleaned.text, cleaned.to_original([(8, 15)])
+    ('We left because it rained.', ((9, 18),))
+    """
     pieces, starts, shifts, composed = [], [0], [0], {}
     read = written = 0
     for start, end, new in sorted([*_spacings(text, paragraphs), *_compositions(text)]):
@@ -164,8 +182,19 @@ def _spacings(text: str, paragraphs: str) -> Iterator[tuple[int, int, str]]:
     for gap in _UNCLEAN_GAP.finditer(text):
         if gap.start() == 0 or gap.end() == len(text) or not gap[0].strip(INVISIBLE):
             yield *gap.span(), ""
+        elif gap.end() in breaks:
+            yield *gap.span(), "\n\n"
+        elif (hyphen := _hyphen_before_break(text, gap)) is not None:
+            yield hyphen, gap.end(), ""
         else:
-            yield *gap.span(), "\n\n" if gap.end() in breaks else " "
+            yield *gap.span(), " "
+
+
+def _hyphen_before_break(text: str, gap: re.Match[str]) -> int | None:
+    """Where the hyphen is, if the gap is a line break inside a word."""
+    after_hyphen = gap.start() + gap[0].startswith("\u00ad")
+    broken = _BROKEN_WORD.match(text, after_hyphen)
+    return after_hyphen - 1 if broken and broken[1].islower() else None
 
 
 def _compositions(text: str) -> Iterator[tuple[int, int, str]]:
@@ -176,3 +205,16 @@ def _compositions(text: str) -> Iterator[tuple[int, int, str]]:
     for letter in re.finditer(f"[^\\s{INVISIBLE}][{marks}\u1160-\u11ff]+", text):
         if len(new := unicodedata.normalize("NFC", letter[0])) <= len(letter[0]):
             yield *letter.span(), new
+
+
+def without_long_runs(text: str) -> str:
+    """With HIDDEN inside a run of symbols or an endless word, on which spaCy's tokenizer is quadratic.
+
+    >>> clean(without_long_runs("=" * 1000)).text
+    '================'
+    """
+    return _LONG_WORD.sub(_only_ends, _LONG_RUN.sub(_only_ends, text))
+
+
+def _only_ends(run: re.Match[str]) -> str:
+    return run[0][:_RUN_END] + HIDDEN * (len(run[0]) - 2 * _RUN_END) + run[0][-_RUN_END:]

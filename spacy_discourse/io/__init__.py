@@ -1,1 +1,1 @@
-"""Files: texts in, corpora in and out."""
+"""Files in and out. `inputs` reads texts, `corpus` reads and writes relations, and `formats` lists both."""

@@ -8,7 +8,7 @@ from markup import document
 from wcwidth import wcswidth
 
 from spacy_discourse.cli import main
-from spacy_discourse.io.corpora import write_corpus
+from spacy_discourse.io.corpus import write_corpus
 
 
 def parsed(id, marked, sense="Contingency.Cause.Reason", **fields):

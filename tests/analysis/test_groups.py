@@ -8,7 +8,7 @@ import pytest
 from spacy_discourse.cli import main
 from spacy_discourse.core.document import Document
 from spacy_discourse.core.records import Record
-from spacy_discourse.io.corpora import write_corpus
+from spacy_discourse.io.corpus import write_corpus
 
 SENSES = {"so": "Contingency.Cause.Result", "as": "Temporal.Synchronous", "As": "Contingency.Cause.Reason"}
 

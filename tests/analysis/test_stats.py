@@ -8,8 +8,8 @@ import spacy
 from markup import document
 
 from spacy_discourse.cli import main
-from spacy_discourse.io.corpora import write_corpus
-from spacy_discourse.io.corpora.segments import segmented
+from spacy_discourse.io.corpora.tokens import segmented
+from spacy_discourse.io.corpus import write_corpus
 
 CORPUS = [
     "[1 We left] [c because] [2 it rained].",

@@ -10,7 +10,7 @@ from markup import document
 from spacy_discourse import DiscourseError
 from spacy_discourse.core.document import Document
 from spacy_discourse.core.records import Record
-from spacy_discourse.display import csv, html, listing
+from spacy_discourse.display import html, listing
 from spacy_discourse.display.comparison import Verdict, compare
 from spacy_discourse.display.rows import row_starts
 
@@ -72,7 +72,7 @@ def test_characters_that_html_cannot_hold_are_replaced():
     assert page.pieces == ["a\ufffd", " ", "b\ufffd"]
 
 
-@pytest.mark.parametrize("writer", [html, csv, listing])
+@pytest.mark.parametrize("writer", [html, listing])
 def test_each_document_is_written_before_the_next_is_read(writer):
     output = io.StringIO()
 

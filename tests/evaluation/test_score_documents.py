@@ -12,8 +12,8 @@ from spacy_discourse.core.conversion import to_doc
 from spacy_discourse.core.records import Record
 from spacy_discourse.evaluation.discourse.conll16 import score_documents
 from spacy_discourse.evaluation.discourse.summary import judge, score_examples, summarize
-from spacy_discourse.io.corpora import write_corpus
-from spacy_discourse.io.corpora.segments import segmented
+from spacy_discourse.io.corpora.tokens import segmented
+from spacy_discourse.io.corpus import write_corpus
 
 GOLD = "[1 We can't stay,] [c partly because] [2 the roof leaks.]"
 

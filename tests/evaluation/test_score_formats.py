@@ -9,7 +9,7 @@ import pytest
 from markup import document
 
 from spacy_discourse.cli import main
-from spacy_discourse.io.corpora import write_corpus
+from spacy_discourse.io.corpus import write_corpus
 
 FORMATS = ["jsonl", "spacy", "conll16", "pdtb3", "disrpt", "conllu"]
 GOLD = [

@@ -11,7 +11,7 @@ from ...core.records import Record, part_text
 from ...core.relation_types import ALTLEX, ENTREL, EXPLICIT, HYPOPHORA, IMPLICIT
 from ...core.sentence_map import DISTANCES, SentenceMap, distance_name
 from ...core.tables import Cell, Table, percent
-from ...io.corpora.segments import segmented
+from ...io.corpora.tokens import segmented
 from ...lang.en.heads import head_positions
 from .overlap import judged
 from .summary import ARGUMENTS, FULL, normalized_pairs, pdtb_relations, true_relations

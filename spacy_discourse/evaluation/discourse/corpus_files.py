@@ -9,9 +9,9 @@ from typing import Any
 
 from ...core.document import Document
 from ...core.errors import DiscourseError, file_error
-from ...io.corpora import read_corpus
 from ...io.corpora.conll16 import PARSES_NAMES
-from ...io.corpora.disrpt_rows import find_token_file
+from ...io.corpora.disrpt.files import find_token_file
+from ...io.corpus import read_corpus
 from .conll16 import in_task_senses, score_documents, score_token_relations
 from .numbering import RelationFile, is_relation_file, number_own_tokens, read_relation_file
 from .overlap import overlap_scores

@@ -10,9 +10,8 @@ from typing import Any, NamedTuple
 
 from ...core.tables import Cell, Table
 from ...io.corpora.context import Context
-from ...io.corpora.detection import format_of_file
-from ...io.corpora.disrpt_labels import CONNECTIVE_LABEL
-from ...io.corpora.disrpt_rows import table
+from ...io.corpora.disrpt.files import CONNECTIVE_LABEL, table
+from ...io.formats import format_of_file
 from .counts import Counts
 
 

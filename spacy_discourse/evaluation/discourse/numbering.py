@@ -10,8 +10,8 @@ from ...core.document import Document
 from ...core.errors import DiscourseError
 from ...core.records import PARTS, Offsets
 from ...core.relation_types import EXPLICIT, NOREL
-from ...io.corpora.conll16_relations import FIELDS, relation_lines
-from ...io.corpora.lines import numbered_lines
+from ...io.corpora.conll16 import FIELDS, relation_lines
+from ...io.corpora.context import numbered_lines
 from ...io.corpora.tokens import indices_of
 from ...lang.en.heads import head_positions
 from .summary import pdtb_relations

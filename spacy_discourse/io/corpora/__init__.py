@@ -1,6 +1,1 @@
-"""Reading and writing corpora. Each format has a file, with its reader and its writer."""
-
-from .reading import read_corpus
-from .writing import write_corpus
-
-__all__ = ["read_corpus", "write_corpus"]
+"""A module for each format of corpora, with its reader and its writer, and what those share."""

@@ -14,14 +14,12 @@ from typing import NamedTuple
 from ...core.document import Document
 from ...core.errors import DiscourseError, file_error
 from ...core.records import Record
+from ...core.relation_types import EXPLICIT, IMPLICIT
 from ...core.text import paragraph_breaks
 from .checks import word_in_cycle
-from .context import Context
-from .lines import open_output, split_columns, whole_number
-from .losses import Losses
+from .context import Context, Omissions, open_output, split_columns, whole_number
 from .relations import distinct, listed, named_connective, part_tokens
-from .segments import arcs_within, segmented, sentences, words
-from .tokens import Tokens, format_ranges, offsets_of, parse_ranges
+from .tokens import Tokens, arcs_within, format_ranges, offsets_of, parse_ranges, segmented, sentences, words
 
 _PARAGRAPH_GAP = "\n\n"
 _ESCAPES = {" ": "\\s", "\t": "\\t", "\r": "\\r", "\n": "\\n", "|": "\\p", "\\": "\\\\"}
@@ -69,7 +67,7 @@ def read(path: Path, context: Context) -> Iterator[Document]:
     """Documents. In one that has only connective labels, each is a relation without arguments."""
     for _, document, connectives, _ in entries(path, context):
         if document is not None:
-            bare = [Record("Explicit", (), offsets_of(own, document.tokens or [])) for own in connectives]
+            bare = [Record(EXPLICIT, (), offsets_of(own, document.tokens or [])) for own in connectives]
             yield replace(document, relations=document.relations or bare)
 
 
@@ -264,51 +262,53 @@ def _escape(spaces: str) -> str:
     return re.sub(r"[\s|\\]", lambda found: _ESCAPES.get(found[0], f"\\u{ord(found[0]):04X}"), spaces)
 
 
-def write(documents: Iterable[Document], path: Path, losses: Losses) -> None:
+def write(documents: Iterable[Document], path: Path, omissions: Omissions) -> None:
     with open_output(path) as out:
         for document in documents:
-            out.writelines(format_document(segmented(document), losses))
+            out.writelines(format_document(segmented(document), omissions))
 
 
-def format_document(document: Document, losses: Losses, labels: Iterable[str] = ()) -> Iterator[str]:
+def format_document(document: Document, omissions: Omissions, labels: Iterable[str] = ()) -> Iterator[str]:
     """The lines of a Document that has tokens and sentences. `labels` adds a MISC item to each word."""
-    yield f"# newdoc id = {losses.fit(document.id)}\n"
+    yield f"# newdoc id = {omissions.fit(document.id)}\n"
     for key, value in document.meta.items():
         if isinstance(value, str) and re.fullmatch(r"[\w.-]+", key) and value == " ".join(value.split()):
-            yield f"# meta::{key} = {losses.fit(value)}\n"
+            yield f"# meta::{key} = {omissions.fit(value)}\n"
         else:
-            losses.add("meta value(s) that are not a line of text")
+            omissions.add("meta value(s) that are not a line of text")
     tokens, forms = document.tokens or [], words(document)
-    losses.add("text(s) of nothing but whitespace", bool(document.text and not tokens))
+    omissions.add("text(s) of nothing but whitespace", bool(document.text and not tokens))
     breaks = set(paragraph_breaks(document.text, "blank-lines"))
     paragraphs = {
         first for first in document.sentence_starts or () if not first or tokens[first][0] in breaks
     }
-    misc = _misc(document, paragraphs, losses)
+    misc = _misc(document, paragraphs, omissions)
     for index, label in enumerate(labels):
         misc[index].append(label)
     for number, sentence in enumerate(sentences(document), 1):
         text = " ".join(document.text[tokens[sentence[0]][0] : tokens[sentence[-1]][1]].split())
         yield "# newpar\n" if sentence[0] in paragraphs else ""
         yield f"# sent_id = {'_'.join(document.id.split())}-{number}\n# text = {text}\n"
-        for index, (head, dep) in zip(sentence, _arc_columns(document, sentence, losses), strict=True):
+        for index, (head, dep) in zip(sentence, _arc_columns(document, sentence, omissions), strict=True):
             tag = document.tags[index] if document.tags else ""
             columns = [str(index - sentence[0] + 1), forms[index], "", "", tag, "", head, dep, ""]
-            yield "\t".join(losses.fit(column) or "_" for column in [*columns, "|".join(misc[index])]) + "\n"
+            yield (
+                "\t".join(omissions.fit(column) or "_" for column in [*columns, "|".join(misc[index])]) + "\n"
+            )
         yield "\n"
 
 
-def _arc_columns(document: Document, sentence: range, losses: Losses) -> list[tuple[str, str]]:
-    arcs = arcs_within(document, sentence, losses)
+def _arc_columns(document: Document, sentence: range, omissions: Omissions) -> list[tuple[str, str]]:
+    arcs = arcs_within(document, sentence, omissions)
     columns = [(str(0 if head is None else head - sentence.start + 1), dep) for _, head, dep in arcs]
     return columns or [("", "")] * len(sentence)
 
 
-def _misc(document: Document, paragraphs: set[int], losses: Losses) -> defaultdict[int, list[str]]:
+def _misc(document: Document, paragraphs: set[int], omissions: Omissions) -> defaultdict[int, list[str]]:
     misc: defaultdict[int, list[str]] = defaultdict(list)
     tokens, units = document.tokens or [], set(document.unit_starts or ())
-    losses.add("clause unit(s) that start inside a token", len(units - {start for start, _ in tokens}))
-    relations = _relation_items(document, losses)
+    omissions.add("clause unit(s) that start inside a token", len(units - {start for start, _ in tokens}))
+    relations = _relation_items(document, omissions)
     for index, (start, end) in enumerate(tokens):
         is_last = index + 1 == len(tokens)
         gap = document.text[end : None if is_last else tokens[index + 1][0]]
@@ -325,14 +325,14 @@ def _misc(document: Document, paragraphs: set[int], losses: Losses) -> defaultdi
     return misc
 
 
-def _relation_items(document: Document, losses: Losses) -> defaultdict[int, list[str]]:
+def _relation_items(document: Document, omissions: Omissions) -> defaultdict[int, list[str]]:
     """As in GUM, a relation stands on the first word of its connective, or else of Arg2."""
     items = defaultdict(list)
     for record in document.relations:
-        parts = part_tokens(record, document, losses)
-        kind, word = losses.fit(record.type, ":;|"), named_connective(record, document.text)
-        word = losses.fit(word, ":;|") if record.type == "Implicit" else re.sub("[:;|]", "_", word.lower())
+        parts = part_tokens(record, document, omissions)
+        kind, word = omissions.fit(record.type, ":;|"), named_connective(record, document.text)
+        word = omissions.fit(word, ":;|") if record.type == IMPLICIT else re.sub("[:;|]", "_", word.lower())
         for sense in record.senses or ["_"]:
-            item = ":".join([kind, losses.fit(sense, ":;|"), word or "_", *map(format_ranges, parts)])
+            item = ":".join([kind, omissions.fit(sense, ":;|"), word or "_", *map(format_ranges, parts)])
             items[(parts[0] or parts[2] or [0])[0]].append(item)
     return items

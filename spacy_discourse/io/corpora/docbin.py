@@ -11,13 +11,15 @@ from spacy.vocab import Vocab
 from ...core.conversion import from_doc, to_doc
 from ...core.document import Document
 from ...core.errors import DiscourseError, file_error
+from ..files import open_input
 from .checks import as_json, check
-from .losses import Losses
-from .segments import default_pipeline
+from .context import Context, Omissions
+from .tokens import default_pipeline
 
 VERSION = 1
-# A Doc has no id or meta, so they travel in its user data, as JSON.
+# A Doc has no id, meta or headings, so they travel in its user data, as JSON.
 _KEY = "discourse_document"
+_LABELS = ("headings", "locations")
 
 
 def is_docbin(head: bytes) -> bool:
@@ -25,8 +27,9 @@ def is_docbin(head: bytes) -> bool:
     return head[:2] in (b"\x78\x9c", b"\x78\xda", b"\x78\x01")
 
 
-def read(path: Path) -> Iterator[Document]:
-    data, unparsed = path.read_bytes(), 0
+def read(path: Path, context: Context) -> Iterator[Document]:
+    with open_input(path) as stream:
+        data, unparsed = stream.read(), 0
     try:
         docs = list(DocBin(store_user_data=True).from_bytes(data).get_docs(Vocab()))
     except Exception as error:  # spaCy raises whatever the damage happens to cause.
@@ -53,15 +56,17 @@ def _document(doc: Doc, default_id: str) -> Document:
     stored = json.loads(doc.user_data[_KEY])
     if stored["version"] != VERSION:
         raise DiscourseError(f"its format version is {stored['version']}, and this release reads {VERSION}")
-    return from_doc(doc, stored["id"], stored["meta"])
+    document = from_doc(doc, stored["id"], stored["meta"])
+    for name in _LABELS:
+        setattr(document, name, stored.get(name) and [(start, label) for start, label in stored[name]])
+    return document
 
 
-def write(documents: Iterable[Document], path: Path, losses: Losses) -> None:
+def write(documents: Iterable[Document], path: Path, omissions: Omissions) -> None:
     docs = DocBin(store_user_data=True)
     for document in documents:
         doc = to_doc(document, default_pipeline())
-        doc.user_data[_KEY] = as_json(
-            {"version": VERSION, "id": document.id, "meta": document.meta}, document
-        )
+        stored = {name: getattr(document, name) for name in ("id", "meta", *_LABELS)}
+        doc.user_data[_KEY] = as_json({"version": VERSION, **stored}, document)
         docs.add(doc)
     docs.to_disk(path)

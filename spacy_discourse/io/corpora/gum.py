@@ -7,10 +7,8 @@ from pathlib import Path
 from ...core.document import Document
 from ...core.errors import file_error
 from . import conllu
-from .context import Context
-from .lines import located, numbered_lines
-from .losses import Losses
-from .segments import sentences
+from .context import Context, Omissions, located, numbered_lines
+from .tokens import sentences
 from .trees import TreeError, parse_trees
 
 NON_COMMERCIAL_GENRES = ("essay", "fiction", "letter", "podcast", "whow")
@@ -21,7 +19,7 @@ def is_checkout(folder: Path) -> bool:
 
 
 def read(root: Path, context: Context, split: str | None = None) -> Iterator[Document]:
-    skipped = Losses()
+    skipped = Omissions()
     for name, own_split in _names(root, split).items():
         path = root / "dep" / f"{name}.conllu"
         if not path.is_file():

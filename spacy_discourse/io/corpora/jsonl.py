@@ -11,11 +11,8 @@ from pydantic import Field, StrictInt
 from ...core.document import Document
 from ...core.errors import DiscourseError
 from ...core.records import PARTS, Record, as_probabilities, part_text
-from .checks import as_json, check
-from .context import Context
-from .json_shapes import Shape, Span, validated
-from .lines import json_lines, located, open_output
-from .losses import Losses
+from .checks import Shape, Span, as_json, check, validated
+from .context import Context, Omissions, json_lines, located, open_output
 from .raw import Claim, count_misfits, misfits
 from .relations import tidy_offsets, tidy_type
 
@@ -24,8 +21,8 @@ _LAYERS = (
     *("tokens", "sentence_starts", "tags", "heads", "deps", "constituents", "unit_starts"),
     *("headings", "locations"),
 )
-# JSON allows these raw, but readers such as `str.splitlines` would end the line there.
-_LINE_BREAK = re.compile("[\x85\u2028\u2029]")
+# JSON allows these raw, but readers like `splitlines` would end the line there, or a terminal obey.
+_LINE_BREAK = re.compile("[\x7f-\x9f\u2028\u2029]")
 
 
 class _Part(Shape):
@@ -130,7 +127,7 @@ def read(path: Path, context: Context | None = None) -> Iterator[Document]:
         yield document
 
 
-def write(documents: Iterable[Document], path: Path, losses: Losses) -> None:
+def write(documents: Iterable[Document], path: Path, omissions: Omissions) -> None:
     with open_output(path) as out:
         write_stream(documents, out)
 

@@ -1,6 +1,7 @@
-"""PDTB-2 and PDTB-3 pipe files: a relation a line, with character offsets into a raw text."""
+"""PDTB-2 and PDTB-3 pipe files, a relation a line with offsets into a raw text; and PDTB-2 as a table."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,13 +11,13 @@ from urllib.parse import unquote
 from ...core.document import Document
 from ...core.errors import DiscourseError, file_error
 from ...core.records import PARTS, Offsets, Record
-from ...core.relation_types import SENSELESS_TYPES
-from .context import Context
-from .lines import open_output, whole_number
-from .losses import Losses
-from .raw import Claim, file_name, read_counted, write_raw
+from ...core.relation_types import EXPLICIT, IMPLICIT, SENSELESS_TYPES
+from ..tables import read_csv
+from .context import Context, Omissions, open_output, whole_number
+from .raw import Claim, count_misfits, file_name, misfits, read_counted, write_raw
 from .relations import KNOWN_TYPES, distinct, listed, named_connective, tidy_offsets
 
+PIPE_LINE = rf"({'|'.join(KNOWN_TYPES.values())})(\|[^|]*){{20}}"
 WSJ_ID = re.compile(r"wsj_(\d\d)(\d\d)")
 
 
@@ -153,7 +154,7 @@ def _parse_spans(spans: str) -> Offsets:
     return tidy_offsets([[whole_number(edge.strip(), "an offset") for edge in pair] for pair in pairs])
 
 
-def write(documents: Iterable[Document], folder: Path, losses: Losses, layout: Columns) -> None:
+def write(documents: Iterable[Document], folder: Path, omissions: Omissions, layout: Columns) -> None:
     """`gold/00/ID` and `raw/00/ID`. A Wall Street Journal id goes into its own section instead."""
     (folder / "gold").mkdir(parents=True)
     for document in documents:
@@ -164,16 +165,16 @@ def write(documents: Iterable[Document], folder: Path, losses: Losses, layout: C
         write_raw(document.text, folder / "raw" / section / name)
         with open_output(folder / "gold" / section / f"{name}{suffix}") as out:
             for record in document.relations:
-                out.writelines(_lines(record, document, layout, losses))
+                out.writelines(_lines(record, document, layout, omissions))
 
 
-def _lines(record: Record, document: Document, layout: Columns, losses: Losses) -> Iterator[str]:
+def _lines(record: Record, document: Document, layout: Columns, omissions: Omissions) -> Iterator[str]:
     """One line, or more for a relation that has more senses than a line has room for."""
     columns = _columns(record, document, layout)
     senses = () if record.type in SENSELESS_TYPES and record.senses == (record.type,) else record.senses
     for first in range(0, len(senses) or 1, len(layout.senses)):
         filled = columns | dict(zip(layout.senses, senses[first:], strict=False))
-        yield "|".join(losses.fit(filled.get(column, ""), "|") for column in range(layout.width)) + "\n"
+        yield "|".join(omissions.fit(filled.get(column, ""), "|") for column in range(layout.width)) + "\n"
 
 
 def _columns(record: Record, document: Document, layout: Columns) -> dict[int, str]:
@@ -183,9 +184,9 @@ def _columns(record: Record, document: Document, layout: Columns) -> dict[int, s
         columns[column] = ";".join(f"{start}..{end}" for start, end in offsets)
     for column, offsets in zip(layout.words or (), parts, strict=False):
         columns[column] = _one_line(" ".join(document.text[start:end] for start, end in offsets))
-    if record.type == "Implicit":
+    if record.type == IMPLICIT:
         columns[layout.implicit_connective] = named_connective(record, document.text)
-    elif record.type == "Explicit":
+    elif record.type == EXPLICIT:
         columns[layout.explicit_connective] = _one_line(named_connective(record, document.text).lower())
     position = str(record.position()[0])
     if layout is PDTB3:
@@ -198,3 +199,98 @@ def _columns(record: Record, document: Document, layout: Columns) -> dict[int, s
 
 def _one_line(words: str) -> str:
     return " ".join(words.replace("|", " ").split())
+
+
+_ATTRIBUTION = ("Source", "Type", "Polarity", "Determinacy", "SpanList")
+# The table's name for each column of a pipe line that is read or counted.
+_NAMES = {
+    0: "Relation",
+    **{3: "Connective_SpanList", 5: "Connective_RawText", 9: "Conn1", 10: "Conn2"},
+    **{11: "ConnHeadSemClass1", 12: "ConnHeadSemClass2", 13: "Conn2SemClass1", 14: "Conn2SemClass2"},
+    **{22: "Arg1_SpanList", 24: "Arg1_RawText", 32: "Arg2_SpanList", 34: "Arg2_RawText"},
+    **{42: "Sup1_SpanList", 45: "Sup2_SpanList"},
+    **dict(
+        zip(
+            PDTB2.attribution,
+            (f"{part}Attribution_{name}" for part in ("", "Arg1_", "Arg2_") for name in _ATTRIBUTION),
+            strict=True,
+        )
+    ),
+}
+_REQUIRED = ("Relation", "Section", "FileNumber", "Arg1_SpanList", "Arg2_SpanList")
+_LONGEST_TEXT = 1_000_000
+
+
+def read_table(path: Path, context: Context) -> Iterator[Document]:
+    """As github.com/cgpotts/pdtb2 has it: the pipe files' fields under a header."""
+    found: defaultdict[str, list[tuple[Line, str]]] = defaultdict(list)
+    for number, header, row in _rows(path, context):
+        with context.flaws.skipping(SKIPPED, path, number):
+            if len(row) < len(header) or any(row[len(header) :]):
+                raise DiscourseError(f"expected {len(header)} columns, but found {len(row)}")
+            cells = dict(zip(header, row, strict=False))
+            section, file = (whole_number(cells[name].strip(), name) for name in ("Section", "FileNumber"))
+            columns = [cells.get(_NAMES[n], "") if n in _NAMES else "" for n in range(PDTB2.width)]
+            line = parse_line(number, columns, PDTB2, context)
+            if context.texts is None and _end(line) > _LONGEST_TEXT:
+                raise DiscourseError(f"a span ends at character {_end(line):,}, past any text of the corpus")
+            found[f"wsj_{section:02}{file:02}"].append((line, cells.get("FullRawText", "")))
+    for id, own in found.items():
+        lines = [line for line, _ in own]
+        if context.texts is None:
+            text = _rebuilt(own, context)
+            count_misfits(misfits(text, (c for line in lines for c in claims_of(line))), id, path, context)
+            yield Document(id, text, distinct(line.record for line in lines))
+            continue
+        raw = None
+        with context.flaws.skipping("document(s) without a raw text, skipped", path, lines[0].number):
+            if (raw := find_raw(path.with_name(id), context.texts)) is None:
+                raise DiscourseError(f"its raw text, {id}, is not in {context.texts}")
+        if raw is not None:
+            yield placed_in(raw, id, lines, path, context)
+
+
+def _rows(path: Path, context: Context) -> Iterator[tuple[int, list[str], list[str]]]:
+    known = {name.lower(): name for name in (*_NAMES.values(), *_REQUIRED, "FullRawText")}
+    lines = (f"{line}\n" for _, line in context.lines(path))
+    sheet = read_csv(lines, str(path), lambda names: "arg1_spanlist" in map(str.lower, names), "csv")
+    header = [known.get(name.lower(), name) for name in sheet.names]
+    if missing := [name for name in _REQUIRED if name not in header]:
+        raise file_error(path, f"the header lacks {', '.join(missing)}", sheet.header_line or 1)
+    for number, row in sheet.rows:
+        if isinstance(row, str):
+            raise file_error(path, row, number)
+        if any(row) and row != sheet.names:
+            yield number, header, row
+
+
+def _end(line: Line) -> int:
+    return max((end for name in PARTS for _, end in getattr(line.record, name)), default=0)
+
+
+def _rebuilt(rows: list[tuple[Line, str]], context: Context) -> str:
+    """A stand-in for the raw text: each row's FullRawText where its parts place it, or else its parts."""
+    characters = [" "] * max(_end(line) for line, _ in rows)
+    is_whole = True
+
+    def paste(start: int, piece: str) -> None:
+        characters.extend(" " * (start - len(characters)))
+        characters[start : start + len(piece)] = piece
+
+    for line, full in rows:
+        claims = [claim for claim in claims_of(line) if claim.offsets]
+        starts = [0, *(c.offsets[0][0] - full.find(c.words) for c in claims if c.words and c.words in full)]
+        start = next((at for at in starts if at >= 0 and not misfits(" " * at + full, claims)), None)
+        is_whole &= start == 0
+        if start is not None:
+            paste(start, full)
+            continue
+        for claim in claims:
+            read = 0
+            for first, end in claim.offsets:  # The words of several spans are joined by a space.
+                paste(first, claim.words[read : read + end - first])
+                read += end - first + 1
+    context.notes.add(
+        "text(s) rebuilt from their relations, with gaps: name the raw texts with --texts", not is_whole
+    )
+    return "".join(characters)

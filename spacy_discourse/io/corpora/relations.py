@@ -7,12 +7,12 @@ from itertools import pairwise
 from ...core.document import Document
 from ...core.errors import DiscourseError
 from ...core.records import PARTS, Offsets, Record, in_text_order, merged
-from ...core.relation_types import PREDICTED_TYPES, SENSELESS_TYPES
+from ...core.relation_types import ALTLEXC, IMPLICIT, NOREL, SENSELESS_TYPES, TYPES
 from ...core.senses import tidy
-from .losses import Losses
+from .context import Omissions
 from .tokens import indices_of, offsets_of
 
-KNOWN_TYPES = {name.lower(): name for name in (*PREDICTED_TYPES, "AltLexC", "NoRel")}
+KNOWN_TYPES = {name.lower(): name for name in (*TYPES, ALTLEXC)}
 
 
 def tidy_type(kind: str) -> str:
@@ -27,13 +27,13 @@ def listed(kind: str, senses: Iterable[str], parts: Sequence[Offsets], word: str
         raise DiscourseError("the relation has no type")
     found = tuple(dict.fromkeys(sense for sense in map(tidy, senses) if sense not in ("", "_")))
     found = found or ((kind,) if kind in SENSELESS_TYPES else ())
-    implicit = word if kind == "Implicit" and word not in ("", "_") else None
+    implicit = word if kind == IMPLICIT and word not in ("", "_") else None
     return Record(kind, found, parts[0], parts[1], parts[2], None, implicit)
 
 
 def named_connective(record: Record, text: str) -> str:
     """The word for a format's connective column: the inverse of `listed`."""
-    if record.type == "Implicit":
+    if record.type == IMPLICIT:
         return record.implicit_connective or ""
     return " ".join(word for start, end in record.connective for word in text[start:end].split())
 
@@ -42,7 +42,7 @@ def distinct(records: Iterable[Record]) -> list[Record]:
     """Relations in text order, without NoRel, and with one listed once for each sense made one."""
     found: dict[tuple[object, ...], Record] = {}
     for record in records:
-        if record.type != "NoRel":
+        if record.type != NOREL:
             key = (record.type, record.connective, record.arg1, record.arg2)
             first = found.setdefault(key, record)
             found[key] = replace(first, senses=tuple(dict.fromkeys(first.senses + record.senses)))
@@ -59,7 +59,7 @@ def tidy_offsets(spans: Iterable[Sequence[int]]) -> Offsets:
     return merged(offsets) if any(one[1] > other[0] for one, other in pairwise(offsets)) else offsets
 
 
-def part_tokens(record: Record, document: Document, losses: Losses) -> list[list[int]]:
+def part_tokens(record: Record, document: Document, omissions: Omissions) -> list[list[int]]:
     """The tokens of the connective, Arg1 and Arg2."""
     tokens = document.tokens or []
 
@@ -69,5 +69,5 @@ def part_tokens(record: Record, document: Document, losses: Losses) -> list[list
     parts = [indices_of(getattr(record, name), tokens) for name in PARTS]
     for name, indices in zip(PARTS, parts, strict=True):
         moved = ink(offsets_of(indices, tokens)) != ink(getattr(record, name))
-        losses.add("span(s) that cut a token, moved to its edge", moved)
+        omissions.add("span(s) that cut a token, moved to its edge", moved)
     return parts

@@ -1,1 +1,1 @@
-"""Texts to parse, from tables and documents. The documents' libraries are the `documents` extra."""
+"""A module for each format that `parse` reads: its prose, without what is none."""

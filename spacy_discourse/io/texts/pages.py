@@ -1,92 +1,93 @@
-"""The paragraphs of a web page, and of a Word file by way of HTML."""
+"""A web page: the paragraphs that a browser shows."""
 
-import io
 import re
-import zipfile
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING
 
-from ...core.errors import DiscourseError, import_extra
-from ...runner.parsing import one_line
-from ...runner.prose import as_one_word
+from ...core.document import Document
+from ...core.errors import file_error, import_extra
+from .prose import BLOCK_TAGS, Paragraphs
+from .source import Source
 
-_INLINE = {
-    *("a", "abbr", "acronym", "b", "bdi", "bdo", "big", "br", "cite", "code", "data", "del", "dfn", "em"),
-    *("font", "i", "img", "ins", "kbd", "label", "mark", "nobr", "picture", "q", "ruby", "s", "samp"),
-    *("small", "source", "span", "strike", "strong", "sub", "sup", "time", "tt", "u", "var", "wbr"),
+if TYPE_CHECKING:
+    from lxml.etree import _Element
+
+_CODE = {"code", "kbd", "samp", "tt", "math"}
+_HEADINGS = {f"h{level}" for level in range(1, 7)}
+_NO_PROSE = {
+    *("title", "script", "style", "template", "noscript", "nav", "svg", "iframe", "object", "audio", "video"),
+    *("canvas", "rt", "rp", "del", "select", "datalist", "annotation", "annotation-xml"),
 }
-_CODE = {"code", "kbd", "samp", "tt"}
-_NO_PROSE = (
-    "//title | //script | //style | //template | //noscript | //nav | //*[@role='navigation'] | //pre"
-    " | //svg | //math | //iframe | //object | //audio | //video | //canvas | //rt | //rp | //del"
-    " | //select | //button | //textarea"
-    " | //body//*[@hidden or contains(translate(@style, ' ', ''), 'display:none')]"
-    # The marks of footnotes, and the ways back from them.
-    " | //sup[a] | //a[starts-with(@href, '#') and string-length(normalize-space()) = 1]"
-)
-_SENTENCE = re.compile(r"""\S\s+\S+\s+\S+\s.*[.!?](["'”’)]*(\s|\Z))|[。！？]""", re.S)
-_WORD_STYLES = "\n".join(
-    f"p[style-name^='{name}'] => pre:fresh" for name in ("toc ", "Source Code", "Code", "HTML Preformatted")
-)
+_NO_PROSE_ROLES = {"navigation", "doc-noteref", "doc-backlink"}
+_CODE_CLASS = re.compile(r"\b(highlight|lang|language|code|sourceCode|prettyprint|brush|literal-block)\b")
+_NOTE_MARK = re.compile(r"\s*\[?(\d{1,4}|\w|\W{1,3}|(note|nb) \d+)\]?\s*")
+_DEEPEST = 2048  # libxml2's own limit.
 
 
-def page_text(html: str) -> tuple[str, str]:
-    """The text, with a blank line between paragraphs, and its `prose` as MarkedUp has it."""
+def read(source: Source) -> Iterator[Document]:
+    paragraphs = Paragraphs()
+    add_page(source.markup(), paragraphs, source.name)
+    yield paragraphs.document(source.id)
+
+
+def add_page(html: str, paragraphs: Paragraphs, source: str) -> None:
+    """Add a page's prose to `paragraphs`. `source` names it in an error."""
     etree = import_extra("lxml.etree", "documents")
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
     # Browsers show what follows these tags, and lxml does not.
     root = etree.fromstring(re.sub(r"(?i)</(body|html)\s*>", "", html).encode(), parser)
-    if fatal := parser.error_log.filter_from_fatals():
-        raise DiscourseError(f"the page cannot be read to its end ({fatal[0].message.strip()})")
+    for fatal in parser.error_log.filter_from_fatals():
+        cause = fatal.message.strip().split(", use XML")[0].split(", try XML")[0]
+        cause = f"its tags are nested over {_DEEPEST:,} deep" if "depth" in cause else cause
+        raise file_error(source, f"the page cannot be read to its end ({cause})", fatal.line)
     if root is None:
-        return "", ""
-    for element in root.xpath(_NO_PROSE):
-        element.clear(keep_tail=True)
-        element.tag = "div" if element.tag in ("pre", "nav") else "span"
-    paragraphs = list(_paragraphs(etree.iterwalk(root, events=("start", "end"))))
-    return "\n\n".join(text for text, _ in paragraphs), "\n\n".join(prose for _, prose in paragraphs)
+        return
+    walk = etree.iterwalk(root, events=("start", "end"))
+    code = verbatim = 0
+    for event, element in walk:
+        tag, step = element.tag, 1 if event == "start" else -1
+        code += step * (tag in _CODE)
+        verbatim += step * (tag in ("pre", "textarea", "xmp"))
+        if event == "start" and _is_no_prose(element):
+            element.text = None
+            walk.skip_subtree()
+        if tag in _HEADINGS:
+            paragraphs.start_heading() if event == "start" else paragraphs.end_heading()
+        elif tag in BLOCK_TAGS:
+            paragraphs.end()
+        elif tag == "br" and event == "start":
+            paragraphs.break_line()
+        elif tag in ("button", "input", "select"):
+            paragraphs.add(" ")
+        words = element.text if event == "start" else element.tail
+        if verbatim and not code:
+            paragraphs.add_verbatim(words or "")
+        else:
+            paragraphs.add(words, code > 0)
 
 
-def _paragraphs(events: Iterator[tuple[str, Any]]) -> Iterator[tuple[str, str]]:
-    pieces: list[tuple[str, bool]] = []
-    tables = code = 0
-    for event, element in events:
-        step = 1 if event == "start" else -1
-        # Names with a hyphen or a colon are the page's own, or Word's, and stand inside a line.
-        if element.tag not in _INLINE and element.tag.isalnum():
-            text, prose = _joined(pieces)
-            pieces = []
-            # A table may hold data or lay out a page, so only its sentences count.
-            if text and (not tables or _SENTENCE.search(text[:2000]) or len(text) > 2000):
-                yield text, prose
-        tables += step * (element.tag == "table")
-        code += step * (element.tag in _CODE)
-        words = (element.text if event == "start" else element.tail) or ""
-        line_break = "\n" if element.tag == "br" and event == "start" else ""
-        pieces.append((line_break + re.sub(r"[ \t\r\n\f]+", " ", words), code > 0))
+def _is_no_prose(element: "_Element") -> bool:
+    tag, parent = element.tag, element.getparent()
+    if tag in _NO_PROSE or element.get("role") in _NO_PROSE_ROLES:
+        return True
+    if tag == "pre":
+        classes = f"{element.get('class', '')} {parent.get('class', '')}"
+        return bool(_CODE_CLASS.search(classes)) or (len(element) > 0 and _is_all(element, element[0], _CODE))
+    if tag == "sup" or (tag == "a" and element.get("href", "").startswith("#")):
+        return _is_note_mark(element)
+    # Pages hide all of themselves until a script has run.
+    is_hidden = element.get("hidden") not in (None, "until-found")
+    is_hidden |= "display:none" in element.get("style", "").replace(" ", "")
+    return is_hidden and tag not in ("html", "body")
 
 
-def _joined(pieces: list[tuple[str, bool]]) -> tuple[str, str]:
-    """With the spaces that a browser shows."""
-    texts, prose = ["\n"], ["\n"]
-    for words, is_code in pieces:
-        if words := words.lstrip(" ") if texts[-1][-1] in " \n" else words:
-            texts.append(words)
-            prose.append(
-                re.sub(r"\S(?:.*\S)?", lambda code: as_one_word(code[0]), words) if is_code else words
-            )
-    return "".join(texts).strip(), "".join(prose).strip()
+def _is_all(element: "_Element", child: "_Element", tags: set[str]) -> bool:
+    return child.tag in tags and not (element.text or "").strip() and not (child.tail or "").strip()
 
 
-def word_as_html(file: io.BufferedReader, most_bytes: int) -> str:
-    mammoth = import_extra("mammoth", "documents")
-    archive = file if file.seekable() else io.BytesIO(file.read())
-    try:
-        parts = zipfile.ZipFile(archive).infolist()
-        size = sum(part.file_size for part in parts if part.filename.endswith((".xml", ".rels")))
-        if size <= most_bytes:
-            return mammoth.convert_to_html(archive, style_map=_WORD_STYLES, convert_image=lambda _: []).value
-    except Exception as error:  # mammoth lets through whatever its zip and XML readers raise.
-        cause = f"this is no .docx file, or it is damaged or has a password ({one_line(error)})"
-        raise DiscourseError(cause) from error
-    raise DiscourseError(f"unpacked, it is over the limit of {most_bytes // 10**6} MB: split it")
+def _is_note_mark(element: "_Element") -> bool:
+    """A raised link like "[1]", or the arrow that leads back from a footnote."""
+    text = "".join(element.itertext())
+    is_raised_link = element.find("a" if element.tag == "sup" else "sup") is not None
+    is_arrow = element.tag == "a" and bool(re.fullmatch(r"\s*[↩↑^¶#]\W?\s*", text))
+    return is_arrow or (is_raised_link and bool(_NOTE_MARK.fullmatch(text)))
