@@ -42,9 +42,9 @@ commands:
     help: Convert the train and dev splits to .spacy files.
     script:
       - >-
-        python -m spacy_discourse convert "${vars.corpus}" corpus/train.spacy --split train
+        python -m spacy_discourse convert "${vars.corpus}" corpus/train.spacy --split train --force
         --genres "${vars.genres}" --exclude-genres "${vars.exclude_genres}"
-      - 'python -m spacy_discourse convert "${vars.corpus}" corpus/dev.spacy --split dev'
+      - 'python -m spacy_discourse convert "${vars.corpus}" corpus/dev.spacy --split dev --force'
     deps: ["${vars.corpus}"]
     outputs: [corpus/train.spacy, corpus/dev.spacy]
 

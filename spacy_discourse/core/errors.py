@@ -1,6 +1,7 @@
 """The errors that a user's input or set-up can cause."""
 
 import importlib
+import os
 from os import PathLike
 from types import ModuleType
 
@@ -26,6 +27,8 @@ def one_line(error: BaseException) -> str:
 
 def import_extra(module: str, extra: str) -> ModuleType:
     """Import an optional dependency, or say which extra brings it."""
+    # transformers and benepar bring huggingface_hub, which reads this when it is imported.
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     try:
         return importlib.import_module(module)
     except ImportError as error:

@@ -1,6 +1,7 @@
 """What a component needs from the machine: its weights, and the libraries of an extra."""
 
 import inspect
+import re
 from importlib.metadata import version
 from pathlib import Path
 
@@ -19,7 +20,17 @@ def configured_folder(nlp: Language, kind: str, model: str | None) -> Path:
     if not folder.is_dir() and not _is_built_from_config(nlp):
         names = ", ".join(installed(kind))
         raise file_error(folder, f"there is no such folder of weights, and the installed ones are: {names}")
+    _declare_licence(nlp, folder.parent / "NOTICE.md")
     return folder
+
+
+def _declare_licence(nlp: Language, notice: Path) -> None:
+    """`spacy package` takes a pipeline's licence, and the notes in its README, from the meta."""
+    text = notice.read_text("utf-8", "replace") if notice.is_file() else ""
+    declared = re.search(r"SPDX-License-Identifier: (.+)", text)
+    if declared and declared[1] not in (licence := nlp.meta.get("license") or ""):
+        nlp.meta["license"] = " AND ".join(filter(None, (licence, declared[1])))
+        nlp.meta["notes"] = f"{nlp.meta.get('notes', '')}\n\n{text}".strip()
 
 
 def require_extra(nlp: Language, extra: str) -> None:

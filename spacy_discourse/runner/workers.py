@@ -9,7 +9,7 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
 from multiprocessing.connection import Connection
@@ -26,6 +26,9 @@ BATCH_PIECES = 200
 # Enough batches in hand that no worker waits, and no more, since they take memory.
 BATCHES_PER_WORKER = 3
 CONNECT_SECONDS = 10
+# spaCy keeps every word that it sees, except in a memory zone. There its tokenizer caches nothing, which
+# is slow, so the first words, among which are the common ones, are parsed outside.
+KEPT_STRINGS = 50_000
 
 # The outcome for each text, and the warnings that were raised on the way.
 BatchResult = tuple[list[Outcome], list[str]]
@@ -64,11 +67,16 @@ class Worker:
     def __init__(self, job: Job) -> None:
         self.job = job
         self.nlp: Language | None = None
+        self._most_strings = 0
 
     def parse(self, texts: Sequence[str]) -> BatchResult:
         with warnings.catch_warnings(record=True) as caught:
-            self.nlp = self.nlp or _load(self.job)
-            with self.nlp.memory_zone():  # Or spaCy would keep every word that it has seen.
+            if self.nlp is None:
+                self.nlp = _load(self.job)
+                self._most_strings = len(self.nlp.vocab.strings) + KEPT_STRINGS
+            with (
+                self.nlp.memory_zone() if len(self.nlp.vocab.strings) > self._most_strings else nullcontext()
+            ):
                 outcomes = run_pipeline(self.nlp, texts, self.job.with_words)
         return outcomes, [str(warning.message) for warning in caught]
 

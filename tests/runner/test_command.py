@@ -230,8 +230,10 @@ def test_another_language_is_warned_of_once(parse, write, reviews, options):
     assert result.status == 0 and result.err.count("warning: ") == 1 and "'de'" in result.err
 
 
-def test_a_worker_forgets_the_words_that_it_has_seen():
+def test_a_worker_forgets_the_words_that_it_has_seen(monkeypatch):
+    monkeypatch.setattr(workers, "KEPT_STRINGS", 0)
     worker = workers.Worker(workers.Job("blank:en"))
+    worker.parse(["The first words stay."])
     before = worker.parse([TEXT, " ".join(f"word{n}" for n in range(200))])[0][0]
     assert before.relations and "word7" not in worker.nlp.vocab.strings
     assert worker.parse([TEXT])[0] == [before]
