@@ -144,8 +144,10 @@ def connective_anchors(
         sureness = np.maximum(belongs, 1 - belongs).prod()
         entry = phrases.entry(connective_key(segment.text, segment.offsets(connective)))
         match = matches.get(first)
-        if not match and _JOINED_SENTENCES.search(part_text(segment.text, segment.offsets(connective))):
-            continue
+        if _JOINED_SENTENCES.search(part_text(segment.text, segment.offsets(connective))):
+            if not match:
+                continue
+            connective, entry = match.positions, match.entry
         if is_unlistable[row] and not (match and match.is_users):
             is_free[connective] = False
             yield Anchor(first, probs[first], row, connective, sureness)

@@ -11,7 +11,7 @@ import pytest
 
 from spacy_discourse.io import tables
 from spacy_discourse.io.inputs import DocumentStream, find_sources
-from spacy_discourse.io.texts import rows
+from spacy_discourse.io.texts import rows, source
 from spacy_discourse.io.texts.source import InputOptions
 
 
@@ -181,11 +181,13 @@ def test_a_stray_quote_in_a_csv_is_named_and_prose_with_commas_is_not(read, recw
             json.dumps(OBJECTS * 100, indent=1),
             "f.json: a JSON array or object is over the limit of 1,000",
         ),
+        ("f.jsonl", "\n" * 2000, "f.jsonl: it is over the limit of 1,000 blank lines"),
     ],
-    ids=["cell", "array"],
+    ids=["cell", "array", "blank lines"],
 )
 def test_past_a_limit_the_message_names_that_limit(read, monkeypatch, name, content, cause):
     monkeypatch.setattr(tables, "CELL_LIMIT", 1000)
+    monkeypatch.setattr(source, "BLANK_LIMIT", 1000)
     monkeypatch.setattr(rows, "JSON_LIMIT", 1000)
     documents, (error,) = read(name, content)
     assert not documents and error.startswith(cause)

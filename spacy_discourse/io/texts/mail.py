@@ -41,14 +41,15 @@ def read_mbox(source: Source) -> Iterator[Document | DiscourseError]:
 
 def _messages(source: Source) -> Iterator[bytes]:
     message = io.BytesIO()
-    while line := source.stream.readline(1 << 20):
-        if re.match(MBOX_START, line):
+    for line in source.byte_lines():
+        if line.startswith(b"From ") and re.match(MBOX_START, line):
             if message.getvalue().strip():
                 yield message.getvalue()
             message = io.BytesIO()
-        elif message.write(re.sub(rb"\A>(>*From )", rb"\1", line)) + message.tell() > limits.DOCUMENT_LIMIT:
-            cause = f"a message is over the limit of {limits.DOCUMENT_LIMIT // 10**6} MB"
-            raise file_error(source.name, cause)
+        elif message.tell() <= limits.DOCUMENT_LIMIT:  # That is enough for it to be refused.
+            message.write(
+                line[1:] if line.startswith(b">") and line.lstrip(b">").startswith(b"From ") else line
+            )
     if message.getvalue().strip():
         yield message.getvalue()
 

@@ -91,7 +91,8 @@ class Paragraphs:
         """Add words to the paragraph, with the spaces that a browser would show."""
         if words:
             self.add_verbatim(
-                words := re.sub(r"[ \t\r\n\f]+", " ", words), as_one_word(words) if is_code else None
+                words := re.sub(r"[ \t\r\n\f]{2,}|[\t\r\n\f]", " ", words),
+                as_one_word(words) if is_code else None,
             )
 
     def add_verbatim(self, words: str, prose: str | None = None) -> None:

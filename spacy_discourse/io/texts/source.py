@@ -5,6 +5,8 @@ import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
+from typing import AnyStr
 
 from ...core.errors import file_error
 from ..files import declared_encoding, read_stream, stream_lines
@@ -13,6 +15,8 @@ from ..files import declared_encoding, read_stream, stream_lines
 DOCUMENT_LIMIT = 100_000_000
 # The bytes of a PDF, a Word file or a workbook, pictures and all.
 BINARY_LIMIT = 500_000_000
+# In a file of rows. A spreadsheet has fewer lines than this, and a few kilobytes of gzip can have billions.
+BLANK_LIMIT = 1_100_000
 
 _DECLARATION = re.compile(
     rb"""<(?:meta\b[^<>]*?charset|\?xml\b[^<>]*?encoding)\s*=\s*["']?([\w.:-]+)""", re.I
@@ -53,7 +57,19 @@ class Source:
         return read_stream(self.stream, self.name, self.options.encoding, DOCUMENT_LIMIT, declared)
 
     def lines(self) -> Iterator[str]:
-        return stream_lines(self.stream, self.name, self.options.encoding, DOCUMENT_LIMIT)
+        return self._bounded(stream_lines(self.stream, self.name, self.options.encoding, DOCUMENT_LIMIT))
+
+    def byte_lines(self) -> Iterator[bytes]:
+        """A very long line comes in pieces."""
+        return self._bounded(iter(partial(self.stream.readline, 1 << 20), b""))
+
+    def _bounded(self, lines: Iterator[AnyStr]) -> Iterator[AnyStr]:
+        blank = 0
+        for line in lines:
+            blank = blank + 1 if line.isspace() else 0
+            if blank > BLANK_LIMIT:
+                raise file_error(self.name, f"it is over the limit of {BLANK_LIMIT:,} blank lines in a row")
+            yield line
 
     def data(self) -> bytes:
         whole = io.BytesIO()
