@@ -8,9 +8,9 @@ import sys
 import numpy as np
 from scipy import sparse
 
-from spacy_discourse.analysis.adjustment import benjamini_hochberg
-from spacy_discourse.analysis.frequencies import WORDS, count_features
-from spacy_discourse.analysis.groups.rates import RateRatio, Sample
+from spacy_discourse.analysis.counts import WORDS, Counting, Query
+from spacy_discourse.analysis.groups import benjamini_hochberg
+from spacy_discourse.analysis.rates import RateRatio, Sample
 from spacy_discourse.core.tables import Table
 from spacy_discourse.io.corpora.tokens import segmented
 from spacy_discourse.io.corpus import read_corpus
@@ -80,7 +80,7 @@ def main():
     header = ["Documents", "Feature", "False positives", "Rate covered", "Ratio covered", "Doubling found"]
     print(Table(header, rows, "10,000 trials each (%)", digits=1))
     for path in sys.argv[1:]:
-        own = [count_features(segmented(document), 3) for document in read_corpus(path)]
+        own = [Counting(Query(), 3).features(segmented(document)) for document in read_corpus(path)]
         features = sorted(set().union(*own) - {WORDS})
         counts, lengths = np.array([[c[f] for f in features] for c in own]), np.array([c[WORDS] for c in own])
         rows = [

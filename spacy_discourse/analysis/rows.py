@@ -9,10 +9,9 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
-from ..core.attribution import attributions
 from ..core.document import Document
 from ..core.errors import DiscourseError
-from ..core.lookup import records_inside
+from ..core.lookup import attributions, records_inside
 from ..core.records import PARTS, Offsets, Record, merged, part_text
 from ..core.relation import get_records
 from ..core.roles import ROLES, argument_roles

@@ -83,7 +83,7 @@ class Relation:
     @property
     def attribution(self) -> "Relation | None":
         """Who says so: the Doc's innermost Attribution whose content holds Arg2 and the signal, or None."""
-        from .attribution import attributions
+        from .lookup import attributions
 
         held = _as_part(self.arg2) or _as_part(self.connective)
         touching = (_get_touching(held[0]) or []) if held else []

@@ -53,3 +53,8 @@ def argument_roles(sense: str | None) -> tuple[str, str] | None:
     if at_level(sense or "", 1).lower() == ATTRIBUTION.lower():
         return ("source", "content")
     return _BY_LAST_LEVEL.get(at_level(sense or "", 3).rpartition(".")[2].lower())
+
+
+def is_denial(sense: str | None) -> bool:
+    """Whether the source of an Attribution with this sense denies its content."""
+    return at_level(sense or "", 2).lower() == f"{ATTRIBUTION}.Negative".lower()

@@ -5,13 +5,13 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from decimal import Decimal
 
 from tabulate import SEPARATING_LINE, DataRow, Line, TableFormat, tabulate
 
 from .errors import DiscourseError
 
-Cell = str | int | float | None
+Cell = str | int | float | Decimal | None
 TABLE_FORMATS = ("text", "markdown", "latex", "csv")
 
 _TERMINAL = TableFormat(None, Line("", "-", "  ", ""), None, None, None, DataRow("", "  ", ""), 0, None)
@@ -31,9 +31,13 @@ _LATEX_ESCAPES = str.maketrans(
 
 @dataclass
 class Table:
-    """Rows under a header. Floats are shown with `digits` decimals; None is a figure that is missing.
+    """Rows under a header, which print themselves.
 
-    Give numbers as numbers: a string is text, and CSV protects "-0.5" as it would a formula.
+    header: the columns' names.
+    rows: their cells. None is a figure that is missing. Give numbers as numbers: a string is text, and CSV
+        protects "-0.5" as it would a formula.
+    title: a line above the table.
+    digits: the decimals that floats are shown with.
 
     >>> print(Table(["System", "LAS"], [["ours", 91.256]]))
     System    LAS
@@ -86,7 +90,7 @@ class Table:
         """The header and the rows, without the title."""
         return "\n".join(map(self._csv_row, [self.header, *self.rows]))
 
-    def to_json(self) -> list[dict[str, Any]]:
+    def to_json(self) -> list[dict[str, Cell]]:
         """An object for each row, keyed by the header, with the figures unrounded."""
         return [dict(zip(self.header, row, strict=True)) for row in self.rows]
 

@@ -108,3 +108,27 @@ def test_csv_for_a_spreadsheet(concordance, tmp_path):
     assert [row[key] for key in ("id", "left", "keyword", "right")] == ["'@a", '\'=1+1, "é"', "so", "'-2 3"]
     assert [row[key] for key in ("arg2", "score", "start", "meta.genre")] == ["'-2 3", "0.5000", "10", "news"]
     assert "overwrite the input" in concordance("-o", tmp_path / "in.jsonl", status=2).err
+
+
+def test_a_chosen_sense_gives_a_sheet_of_its_roles_with_no_empty_column(concordance):
+    report = document("[1 The leak] [c was caused by] [2 rust], Ann said. It spread.", type="Phrasal")
+    said = document(
+        "[2 The leak was caused by rust], [1 Ann] [c said]", "Attribution.Positive", "Attribution"
+    )
+    report = replace(report, relations=report.relations + said.relations, headings=[(0, "Findings")])
+    documents = [report, CORPUS[1]]
+    [row] = csv.DictReader(
+        concordance("--sense", "Cause", "--format", "csv", documents=documents).out.splitlines()
+    )
+    assert all(row.values()) and "score" not in row
+    assert list(row.items())[-5:] == [
+        ("cause", "rust"),
+        ("effect", "The leak"),
+        ("attributed_to", "Ann"),
+        ("context", "The leak was caused by rust, Ann said."),
+        ("section", "Findings"),
+    ]
+    [chosen] = json.loads(concordance("--senses", "Cause", "--format", "json", documents=documents).out)
+    assert set(chosen) - set(row) == {"score"}
+    assert json.loads(concordance("--format", "json", documents=documents).out)[0]["goal"] is None
+    assert concordance("--sense", "Manner", "--format", "csv").out.startswith("id,left,")

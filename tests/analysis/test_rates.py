@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from scipy import sparse, stats
+from scipy import sparse
 
-from spacy_discourse.analysis.adjustment import benjamini_hochberg, holm
-from spacy_discourse.analysis.groups.rates import RateRatio, Sample
+from spacy_discourse.analysis.groups import benjamini_hochberg, holm
+from spacy_discourse.analysis.rates import RateRatio, Sample
 
 TRIALS = 3000
 
@@ -62,5 +62,5 @@ def test_the_dispersion_is_the_jackknifes():
 def test_adjustments():
     p_values = [0.04, 0.001, 0.03, 0.6, 0.03, 0.9]
     assert holm(p_values) == pytest.approx([0.15, 0.006, 0.15, 1, 0.15, 1])
-    assert benjamini_hochberg(p_values) == pytest.approx(stats.false_discovery_control(p_values))
+    assert benjamini_hochberg(p_values) == pytest.approx([0.06, 0.006, 0.06, 0.72, 0.06, 0.9])
     assert holm([]) == benjamini_hochberg([]) == []

@@ -8,6 +8,7 @@ import spacy
 from markup import document
 
 from spacy_discourse.cli import main
+from spacy_discourse.core.document import Document
 from spacy_discourse.io.corpora.tokens import segmented
 from spacy_discourse.io.corpus import write_corpus
 
@@ -107,3 +108,79 @@ def test_the_pipeline_decides_where_sentences_end(stats, tmp_path):
     corpora = {"news": [document("[1 We left;] [2 it rained;] Ada stayed.")]}
     assert "size,Sentences,1" in stats(corpora, "--format", "csv")
     assert "size,Sentences,3" in stats(corpora, "--format", "csv", "--pipeline", str(tmp_path / "pipeline"))
+
+
+def essays():
+    def essay(id, meta, *relations):
+        text = "We left because of fog, Ann said. It froze."
+        records = [replace(document(*relation).relations[0], score=score) for *relation, score in relations]
+        return Document(id, text, records, meta)
+
+    fog = ("[1 We left] [c because of] [2 fog]", "Contingency.Cause.Reason", "Phrasal", 0.9)
+    said = ("[2 We left because of fog], [1 Ann] [c said]", "Attribution.Positive", "Attribution", 0.8)
+    froze = ("[1 We left because of fog], Ann said. [2 It froze]", "Expansion.Conjunction", "Implicit", 0.3)
+    return [
+        essay("a", {"grade": 3.14159265, "words": "many", "author": {"age": 9}}, fog, said, froze),
+        essay("b", {"grade": "-0.5", "note": "=1+1"}, froze),
+        essay("c", {"grade": -2}),
+        Document("d", "…"),
+    ]
+
+
+def test_a_row_for_each_document_with_zeros_and_its_fields(stats):
+    flags = ["--per-document", "--kind", "type", "--types", "implicit,AltLex", "--format", "csv"]
+    assert stats({"out": essays()}, *flags).splitlines() == [
+        "id,grade,meta.words,author.age,note,words,"
+        "type_AltLex,type_AltLex_per_1000,type_Implicit,type_Implicit_per_1000",
+        "a,3.14159265,many,9,,9,0,0.000000,1,111.111111",
+        "b,-0.5,,,'=1+1,9,0,0.000000,1,111.111111",
+        "c,-2,,,,9,0,0.000000,0,0.000000",
+        "d,,,,,0,0,,0,",
+    ]
+
+
+def test_rows_have_totals_types_and_senses_unless_other_kinds_are_asked_for(stats):
+    def counts(*flags):
+        row = json.loads(stats({"out": essays()}, "--per-document", "--json", *flags))[0]
+        assert row["grade"] == 3.14159265
+        return {name: row[name] for name in row if f"{name}_per_1000" in row}
+
+    assert counts("--level", "1", "--min-score", "0.8") == {
+        "relations": 2,
+        **dict.fromkeys(["type_Attribution", "type_Phrasal", "sense_Attribution", "sense_Contingency"], 1),
+    }
+    assert counts("--kind", "connective") == {}
+    assert counts("--kind", "connective", "--types", "Phrasal") == {"connective_because of": 1}
+
+
+@pytest.mark.parametrize("flags", [["--types", "Phrasal", "Attribution"], ["--min-score", "0.5"]])
+def test_every_report_counts_only_the_chosen_relations(stats, flags):
+    def report(*more):
+        return json.loads(stats({"x": essays()[:2], "y": essays()[1:3]}, "--json", *more, *flags))
+
+    assert next(row["Count"] for row in report() if row["Label"] == "relations") == 2
+    [total] = report("--by", "file", "--kind", "total")["rows"]
+    assert (total["count"], total["against_count"]) == (2, 0)
+    sizes = {row["Row"]: row["x"] for row in report("--report", "corpus") if "relations" in row["Row"]}
+    assert sizes == {
+        "Explicit relations": 0,
+        "Non-explicit relations": 0,
+        "Attribution relations": 1,
+        "Phrasal relations": 1,
+    }
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--types", "Phrasel"], "there is no type 'Phrasel': the types are Explicit"),
+        (["--min-score", "80"], "between 0 and 1"),
+        (["--min-score", "nan"], "between 0 and 1"),
+        (["--per-document", "--by", "grade"], "takes no --by"),
+        (["--kind", "type"], "--per-document"),
+    ],
+)
+def test_bad_usage(flags, cause, tmp_path, capsys):
+    write_corpus(essays(), tmp_path / "in.jsonl", "jsonl")
+    assert main(["stats", str(tmp_path / "in.jsonl"), *flags]) == 2
+    assert cause in capsys.readouterr().err

@@ -59,3 +59,15 @@ def test_only_a_terminal_gets_wrapped_lines(monkeypatch):
     long = document(f"[1 {'word ' * 14}end] [c so] [2 we left]")
     assert f"   Arg1  {'word ' * 14}end\n" in listed(long)
     assert f"   Arg1  {'word ' * 9}word\n         {'word ' * 4}end\n" in listed(long, stream=Terminal)
+
+
+@pytest.mark.parametrize(
+    ("sense", "words"), [("Positive", "according to Ann"), ("Negative", "denied by Ann")]
+)
+def test_an_attributed_relation_names_its_source(sense, words):
+    said = document("[1 Ann] [c spoke]: [2 ice caused it]", f"Attribution.{sense}", "Attribution")
+    said.relations += document("Ann spoke: [1 ice] [c caused] [2 it]", type="Phrasal").relations
+    assert listed(said).splitlines()[2::4] == [
+        f'1. Attribution  Attribution.{sense}  "spoke"',
+        f'2. Phrasal  Contingency.Cause.Reason  "caused"  {words}',
+    ]

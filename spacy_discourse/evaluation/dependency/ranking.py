@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from ...analysis.adjustment import holm
 from .corpora import Corpus
 from .scores import Ratio
 
@@ -120,6 +119,17 @@ class _Ranking:
             "average": result(list(chance)) if chance else None,
             "corpora": {name: result([name]) for name in chance},
         }
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """P-values adjusted by Holm's method, which bounds the probability that any finding is false.
+
+    >>> holm([0.25, 0.01])
+    [0.25, 0.02]
+    """
+    order = np.argsort(p_values)
+    scaled = np.asarray(p_values)[order] * np.arange(len(order), 0, -1)
+    return np.maximum.accumulate(scaled).clip(max=1)[np.argsort(order)].tolist()
 
 
 def _adjust(tests: Sequence[dict[str, float]]) -> None:

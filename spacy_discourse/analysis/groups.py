@@ -1,19 +1,72 @@
-"""Groups of documents compared in every type, sense and connective, in plain values that are fit for JSON."""
+"""Groups of documents, compared in every type, sense and connective, in plain values that are fit for JSON."""
 
 import math
+import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from ...core.document import Document
-from ...core.errors import DiscourseError
-from ..adjustment import ADJUSTMENTS
-from ..frequencies import KINDS, WORDS, count_features
-from .membership import Pair, listed
+from ..core.document import Document
+from ..core.errors import DiscourseError
+from ..evaluation.dependency.ranking import holm
+from .counts import KINDS, WORDS, Counting, listed, meta_text
 from .rates import CONFIDENCE, RateRatio, Sample
+
+BY_FILE = "file"
+_MOST_GROUPS = 100
+
+Groups = dict[str, list[Document]]
+Pair = tuple[str, str | None]  # None stands for all the other groups together.
+
+
+def grouped(corpora: Sequence[tuple[str, Sequence[Document]]], by: Sequence[str]) -> Groups:
+    """By "file", by `meta` fields or by both. Files keep their order, and other groups are sorted."""
+    documents = [document for _, own in corpora for document in own]
+    for field in by:
+        if field != BY_FILE and not any(meta_text(document, field) for document in documents):
+            fields = listed(sorted({key for document in documents for key in document.meta}))
+            known = f"their meta fields are {fields}" if fields else "they have no meta fields"
+            raise DiscourseError(f"no document has {field!r}: {known}; --by {BY_FILE} compares the paths")
+    groups: Groups = {name: [] for name, _ in corpora} if list(by) == [BY_FILE] else {}
+    without = []
+    for name, own in corpora:
+        for document in own:
+            values = [name if field == BY_FILE else meta_text(document, field) for field in by]
+            if all(values):
+                groups.setdefault(" / ".join(values), []).append(document)
+            else:
+                without.append(document.id)
+    fields = " and ".join(by)
+    if without:
+        warnings.warn(
+            f"left out {len(without)} document(s) without {fields}: {listed(without)}", stacklevel=2
+        )
+    if not 2 <= len(groups) <= _MOST_GROUPS:
+        hint = "; give each group's file or folder as a path of its own" if BY_FILE in by else ""
+        raise DiscourseError(
+            f"a comparison takes 2 to {_MOST_GROUPS} groups, and {fields} gives {len(groups)} "
+            f"({listed(groups)}){hint}"
+        )
+    return groups if by[0] == BY_FILE else {name: groups[name] for name in sorted(groups, key=_natural)}
+
+
+def paired(names: Sequence[str], against: str | None = None, every_pair: bool = False) -> list[Pair]:
+    """Each group against the given one, against each other one, or else against the rest."""
+    if against is not None:
+        if against not in names:
+            raise DiscourseError(f"no group is named {against!r}: the groups are {listed(names)}")
+        return [(name, against) for name in names if name != against]
+    return list(combinations(names, 2)) if every_pair or len(names) == 2 else [(name, None) for name in names]
+
+
+def _natural(name: str) -> list[str | float]:
+    """So that grade 9 comes before grade 10."""
+    return [float(part) if index % 2 else part for index, part in enumerate(re.split(r"([0-9]+)", name))]
+
 
 REST = "(the rest)"
 SIGNIFICANT = 0.05
@@ -27,17 +80,27 @@ COLUMNS = (
 Row = dict[str, Any]
 
 
+def benjamini_hochberg(p_values: Sequence[float]) -> list[float]:
+    """Adjusted p-values, which bound the expected share of findings that are false."""
+    from scipy.stats import false_discovery_control  # It takes longer to import than most reports to run.
+
+    return false_discovery_control(p_values).tolist()
+
+
+ADJUSTMENTS = {"fdr": benjamini_hochberg, "holm": holm}
+
+
 def compare_groups(
     groups: Mapping[str, Iterable[Document]],
     pairs: Sequence[Pair],
     *,
     kinds: Sequence[str],
-    level: int,
+    counting: Counting,
     min_count: int,
     adjustment: str,
 ) -> dict[str, Any]:
     """The documents have tokens. All the tests are adjusted together."""
-    counts = _Counts(groups, kinds, level)
+    counts = _Counts(groups, kinds, counting)
     rows = [row for pair in pairs for row in _compare(counts, pair, min_count)]
     tested = [row for row in rows if row["p"] is not None]
     for row, adjusted in zip(tested, ADJUSTMENTS[adjustment]([row["p"] for row in tested]), strict=True):
@@ -68,12 +131,12 @@ def by_evidence(row: Row) -> tuple[float, int, str]:
 class _Counts:
     """A sparse matrix of documents by features, each a kind and a label."""
 
-    def __init__(self, groups: Mapping[str, Iterable[Document]], kinds: Sequence[str], level: int) -> None:
+    def __init__(self, groups: Mapping[str, Iterable[Document]], kinds: Sequence[str], counting: Counting) -> None:
         columns: dict[tuple[str, str], int] = {}
         owners, lengths, wordless, values, indices, ends = [], [], [], [], [], [0]
         for owner, documents in enumerate(groups.values()):
             for document in documents:
-                own = count_features(document, level)
+                own = counting.features(document)
                 if not (words := own.pop(WORDS)):
                     wordless.append(document.id)
                     continue

@@ -63,8 +63,8 @@ class RateRatio:
     def p_values(self) -> np.ndarray:
         """Two-sided; under 0.05 exactly where the interval leaves out 1."""
         tail = np.minimum(
-            _chance_of_as_many(self._first, self._second, self._odds),
-            _chance_of_as_many(self._second, self._first, 1 / self._odds),
+            _upper_tail(self._first, self._second, self._odds),
+            _upper_tail(self._second, self._first, 1 / self._odds),
         )
         return (2 * special.stdtr(self._freedom, special.ndtri(tail.clip(min=1e-300)))).clip(max=1)
 
@@ -87,11 +87,11 @@ def _dispersion(own: Sample, other: Sample) -> np.ndarray:
 
 
 def _tail(freedom: float | np.ndarray) -> np.ndarray:
-    """The chance to leave at each end: less than 2.5% with few documents, as Student's t has it."""
+    """The probability to leave at each end: less than 2.5% with few documents, as Student's t has it."""
     return special.ndtr(special.stdtrit(freedom, (1 - CONFIDENCE) / 2))
 
 
-def _chance_of_as_many(count: np.ndarray, other: np.ndarray, odds: np.ndarray) -> np.ndarray:
+def _upper_tail(count: np.ndarray, other: np.ndarray, odds: np.ndarray) -> np.ndarray:
     """Jeffreys's binomial tail."""
     return np.where(count > 0, special.betainc(count + 0.5, other + 0.5, odds / (1 + odds)), 1)
 

@@ -7,9 +7,10 @@ from itertools import pairwise
 
 from ..core.document import Document
 from ..core.records import Record
+from ..core.relation_types import EXPLICIT, NON_PDTB_TYPES
 from ..core.sentence_map import DISTANCES, SentenceMap, distance_name
 from ..core.tables import Cell, Table
-from ..evaluation.discourse.summary import true_relations
+from ..evaluation.discourse.summary import pdtb_relations
 
 _LENGTHS = ("1", "2", "3", "4 or more")
 _PAIRS = ("With a non-explicit relation", "With no relation")
@@ -23,7 +24,8 @@ def _size(document: Document, layout: SentenceMap) -> Mapping[str, int]:
         "Sentences": len(layout.paragraphs),
         "Tokens": len(document.tokens or ()),
         "Explicit relations": explicit,
-        "Non-explicit relations": len(true_relations(document.relations)) - explicit,
+        "Non-explicit relations": len(pdtb_relations(document.relations)) - explicit,
+        **Counter(f"{r.type} relations" for r in document.relations if r.type in NON_PDTB_TYPES),
     }
 
 
@@ -48,8 +50,8 @@ def _arg1_lengths(document: Document, layout: SentenceMap) -> Iterator[str]:
 def _adjacent_pairs(document: Document, layout: SentenceMap) -> Iterator[str]:
     explicit: set[frozenset[int]] = set()
     other: set[frozenset[int]] = set()
-    for record in true_relations(document.relations):
-        (explicit if record.type == "Explicit" else other).add(
+    for record in pdtb_relations(document.relations):
+        (explicit if record.type == EXPLICIT else other).add(
             frozenset(layout.nearest_sentences(record) or ())
         )
     for first, (paragraph, following) in enumerate(pairwise(layout.paragraphs)):
@@ -58,7 +60,7 @@ def _adjacent_pairs(document: Document, layout: SentenceMap) -> Iterator[str]:
 
 
 def _explicit(document: Document) -> list[Record]:
-    return [record for record in document.relations if record.type == "Explicit"]
+    return [record for record in document.relations if record.type == EXPLICIT]
 
 
 @dataclass(frozen=True)
@@ -109,6 +111,8 @@ def corpus_tables(columns: Sequence[tuple[str, Iterable[Document]]]) -> list[tup
                 totals[name][column].update(tally.count(document, layout))
     tables = []
     for name, tally in _TALLIES.items():
-        rows: list[list[Cell]] = [[row, *(counts[row] for counts in totals[name])] for row in tally.rows]
+        # The paper has no rows for the types that PDTB lacks, so those are added where they occur.
+        labels = [*tally.rows, *sorted(set().union(*totals[name]) - set(tally.rows))]
+        rows: list[list[Cell]] = [[row, *(counts[row] for counts in totals[name])] for row in labels]
         tables.append((name, Table([tally.heading, *(label for label, _ in columns)], rows, tally.title)))
     return tables

@@ -1,16 +1,85 @@
-"""The clearest differences between groups: their rates on the left, and the ratios on the right."""
+"""A comparison of groups as tables, and as a plot of the rates and their ratios."""
 
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from ...core.errors import DiscourseError
-from ...core.tables import printable
-from ...evaluation.figures import import_matplotlib, plain_text, series_style
-from ...io.files import atomic_path
-from .comparison import SIGNIFICANT, Row, by_evidence, is_significant
-from .report import HEADINGS, common_rows
+from ..core.errors import DiscourseError
+from ..core.tables import Cell, Table, printable
+from ..evaluation.figures import import_matplotlib, plain_text, series_style
+from ..io.files import atomic_path
+from .groups import COLUMNS, SIGNIFICANT, Row, by_evidence, is_significant
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+HEADINGS = {
+    "total": "Total",
+    "type": "Type",
+    "sense": "Sense",
+    "connective": "Connective",
+    "connective-sense": "Connective by sense",
+}
+_ADJUSTED_BY = {"fdr": "Benjamini and Hochberg's method", "holm": "Holm's method"}
+
+
+def flat_table(result: Mapping[str, Any]) -> Table:
+    """Every row, for CSV. A p-value keeps its digits however small it is."""
+
+    def cell(row: Row, name: str) -> Cell:
+        return f"{row[name]:.6g}" if name in ("p", "p_adjusted") and row[name] is not None else row[name]
+
+    return Table(COLUMNS, [[cell(row, name) for name in COLUMNS] for row in result["rows"]], digits=6)
+
+
+def group_tables(result: Mapping[str, Any]) -> Iterator[Table]:
+    """The groups' sizes, a table for each comparison and kind, and what was tested."""
+    yield Table(
+        ["Group", "Documents", "Words"], [list(group.values()) for group in result["groups"]], "Groups"
+    )
+    shown, confidence = common_rows(result), f"{result['confidence']:.0%}"
+    for (group, against, kind), rows in groupby(shown, itemgetter("group", "against", "kind")):
+        rate, test = ["Rate", "Interval"], ["Ratio", "Interval", "p", "Adjusted", ""]
+        title = f"{group} against {against}: counts, rates per 1,000 words, and {confidence} intervals"
+        yield Table([HEADINGS[kind], group, *rate, against, *rate, *test], list(map(_cells, rows)), title)
+    rare = len(result["rows"]) - len(shown)
+    summary: list[list[Cell]] = [
+        [f"Tested, and adjusted together by {_ADJUSTED_BY[result['adjustment']]}", result["tests"]],
+        [f"With an adjusted p under {SIGNIFICANT} (*)", sum(map(is_significant, shown))],
+        [f"With fewer than {result['min_count']} occurrences: untested, and only in CSV and JSON", rare],
+    ]
+    yield Table(["Comparisons", "Number"], summary)
+
+
+def common_rows(result: Mapping[str, Any]) -> list[Row]:
+    return [row for row in result["rows"] if row["count"] + row["against_count"] >= result["min_count"]]
+
+
+def _cells(row: Row) -> list[Cell]:
+    return [
+        row["label"],
+        *(row["count"], row["rate"], _interval(row, "rate")),
+        *(row["against_count"], row["against_rate"], _interval(row, "against_rate")),
+        *(row["ratio"], _interval(row, "ratio")),
+        *(_p(row["p"]), _p(row["p_adjusted"]), "*" if is_significant(row) else ""),
+    ]
+
+
+def _interval(row: Row, name: str) -> str | None:
+    low, high = row[f"{name}_low"], row[f"{name}_high"]
+    if low is None:
+        return None
+    return (
+        f"≥{low:.2f}" if high is None else f"{low:.2f}–{high:.2f}" if high < 1000 else f"{low:.2f}–{high:.2g}"
+    )
+
+
+def _p(value: float | None) -> str | None:
+    return None if value is None else "<0.0001" if value < 0.0001 else f"{value:.4f}"
+
 
 _MOST_LABELS, _FEWEST_LABELS, _LINES_A_PANEL = 10, 3, 40
 _WIDEST_RATIO = 30
@@ -62,7 +131,7 @@ def _chosen_labels(rows: Sequence[Row], most: int) -> dict[str, list[str]]:
     return {kind: list(own)[:most] for kind, own in labels.items() if own}
 
 
-def _draw_rates(axes: Any, rows: Sequence[Row], labels: list[str], groups: Mapping[str, dict]) -> None:
+def _draw_rates(axes: "Axes", rows: Sequence[Row], labels: list[str], groups: Mapping[str, dict]) -> None:
     rates = {
         (row["label"], row[side]): [row[f"{prefix}rate{end}"] for end in ("", "_low", "_high")]
         for row in rows
@@ -77,7 +146,7 @@ def _draw_rates(axes: Any, rows: Sequence[Row], labels: list[str], groups: Mappi
 
 
 def _draw_ratios(
-    axes: Any,
+    axes: "Axes",
     rows: Sequence[Row],
     labels: list[str],
     pairs: list[tuple[str, str]],
@@ -113,7 +182,7 @@ def _draw_ratios(
     axes.axvline(1, color="0.4", linewidth=0.8)
 
 
-def _draw_point(axes: Any, y: float, x: float, low: float | None, high: float | None, style: dict) -> None:
+def _draw_point(axes: "Axes", y: float, x: float, low: float | None, high: float | None, style: dict) -> None:
     if low is not None:
         axes.plot([low, high], [y, y], color=style["color"], linewidth=1.2)
     axes.plot(x, y, markersize=5, clip_on=False, zorder=3, **style)

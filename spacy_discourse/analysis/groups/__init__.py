@@ -1,1 +1,0 @@
-"""Comparing groups of texts: who is in which group, their rates, the tests, and the report."""
