@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from .core.document import Document
     from .core.parts import Part
     from .core.relation import Relation, copy_relations
-    from .display.docs import render
+    from .display.html import render
     from .io.corpus import read_corpus, write_corpus
 
 # A program gets `doc._.discourse_relations` by importing us. Our own command loads spaCy only if it needs it,
@@ -30,7 +30,7 @@ _MODULES = {
     "copy_relations": ".core.relation",
     "from_doc": ".core.conversion",
     "read_corpus": ".io.corpus",
-    "render": ".display.docs",
+    "render": ".display.html",
     "to_doc": ".core.conversion",
     "to_rows": ".analysis.rows",
     "write_corpus": ".io.corpus",

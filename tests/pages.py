@@ -24,8 +24,11 @@ LINE_OF = """word => {
 }"""
 
 
-def relation(marked, sense, score=None):
-    return replace(document(marked, sense).relations[0], score=score)
+PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
+
+
+def relation(marked, sense, score=None, type=None):
+    return replace(document(marked, sense, type).relations[0], score=score)
 
 
 TEXT = "😀 Ann, because she was ill, left. Bob stayed but slept."
@@ -49,7 +52,11 @@ def lit(scope):
 
 
 def tag(scope, name):
-    return scope.get_by_role("button", name=name)
+    return scope.locator(f'.sd-tag[aria-label*="{name}"]:visible')
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
 
 
 def shown(page):

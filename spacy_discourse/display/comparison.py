@@ -5,7 +5,9 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 from ..core.records import Offsets, Record
-from ..evaluation.discourse.summary import FULL, normalize
+from ..core.roles import argument_roles
+from ..core.senses import at_level
+from ..evaluation.discourse.texts import Ruler
 
 
 @dataclass(frozen=True)
@@ -22,18 +24,19 @@ def compare(
 ) -> tuple[list[Verdict], list[Verdict]]:
     """The verdicts on gold and on the predictions.
 
-    A right prediction is paired with the relation it matches, and a wrong one with the closest
-    missed relation that has something in common with it.
+    A prediction is right if it has a gold relation's arguments, level-2 sense and direction. It is paired
+    with that one, and a wrong one with the closest missed relation that has something in common with it.
     """
-    gold, predicted = normalize(text, gold), normalize(text, predicted)
+    ruler = Ruler(text)
+    gold, predicted = ([record.mapped(ruler.ranges) for record in side] for side in (gold, predicted))
     of_gold, of_predicted = [Verdict()] * len(gold), [Verdict()] * len(predicted)
-    for index, match in enumerate(FULL.match(gold, predicted)):
-        if match is not None:
-            of_gold[match] = of_predicted[index] = Verdict(True, pair=match)
-    for match, index in _near_pairs(gold, predicted):
+    pairs = [
+        (match, index, _faults(gold[match], predicted[index]))
+        for match, index in _near_pairs(gold, predicted)
+    ]
+    for match, index, faults in sorted(pairs, key=lambda pair: bool(pair[2])):
         if of_gold[match].pair is None and of_predicted[index].pair is None:
-            faults = _faults(gold[match], predicted[index])
-            of_gold[match] = of_predicted[index] = Verdict(False, match, faults)
+            of_gold[match] = of_predicted[index] = Verdict(not faults, match, faults)
     return of_gold, of_predicted
 
 
@@ -60,8 +63,7 @@ def _landmarks(record: Record) -> Iterator[Hashable]:
         yield "Arg1", record.arg1
     if record.arg2:
         yield "Arg2 starts", record.arg2[0][0]
-    if record.arg1 and record.arg2:
-        yield frozenset([record.arg1, record.arg2])
+    yield frozenset([record.arg1, record.arg2])
 
 
 def _closeness(gold: Record, predicted: Record) -> tuple[bool, int, int, bool]:
@@ -78,8 +80,23 @@ def _overlap(one: Offsets, other: Offsets) -> int:
 
 
 def _faults(gold: Record, predicted: Record) -> tuple[str, ...]:
+    """The roles give the direction, so swapped arguments under the mirrored sense say the same thing."""
+    sense = predicted.sense or predicted.type
+    roles = argument_roles(sense)
+    gold_roles = [
+        argument_roles(own)
+        for own in gold.senses or (gold.type,)
+        if at_level(own, 2).lower() == at_level(sense, 2).lower()
+    ]
+    is_same = any(own == roles or None in (own, roles) for own in gold_roles)
+    is_mirrored = roles is not None and roles[::-1] in gold_roles
+    if (predicted.arg1, predicted.arg2) == (gold.arg2, gold.arg1) != (gold.arg1, gold.arg2):
+        if is_mirrored:
+            return ()
+        if roles is not None and roles in gold_roles:
+            return ("direction",)
     agrees = {
-        "sense": predicted.sense in gold.senses,
+        "direction" if is_mirrored else "sense": is_same,
         "Arg1": predicted.arg1 == gold.arg1,
         "Arg2": predicted.arg2 == gold.arg2,
     }

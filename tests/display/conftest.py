@@ -1,8 +1,11 @@
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
+# Every wait is for a condition. This only ends one that will never hold, however busy the machine is.
+PATIENCE = 120_000
+expect.set_options(timeout=PATIENCE)
 OFFLINE = [
     "--disable-gpu",
     "--disable-quic",
@@ -11,6 +14,10 @@ OFFLINE = [
     "--disable-component-update",
     "--disable-sync",
 ]
+# The first frame measures the bar, and lays out the rows that are in view.
+LAID_OUT = """() => [...document.querySelectorAll(".sd-controls:not([hidden])")].every(
+    bar => bar.parentNode.style.getPropertyValue("--bar")
+)"""
 
 
 @pytest.fixture(scope="module")
@@ -29,9 +36,12 @@ def visit(browser, tmp_path):
     def visit(markup, **options):
         path.write_text(markup, "utf-8")
         pages.append(page := browser.new_page(**options))
+        page.set_default_timeout(PATIENCE)
         page.on("pageerror", problems.append)
         page.on("request", lambda request: request.url == path.as_uri() or problems.append(request.url))
         page.goto(path.as_uri())
+        if options.get("java_script_enabled", True):
+            page.wait_for_function(LAID_OUT)
         return page
 
     yield visit

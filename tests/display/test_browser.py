@@ -13,9 +13,11 @@ from pages import (
     CONTRAST_LIT,
     LINE_OF,
     NOTHING,
+    PHONE,
     SELECTED_TEXT,
     STORY,
     TEXT,
+    button,
     lit,
     relation,
     shown,
@@ -24,6 +26,7 @@ from pages import (
 from playwright.sync_api import expect
 
 from spacy_discourse.core.document import Document
+from spacy_discourse.core.relation_types import PREDICTED_TYPES, TYPES
 from spacy_discourse.display.html import render_documents
 
 
@@ -51,7 +54,7 @@ def test_pointing_lights_the_arguments(visit, forced_colors):
 )
 def test_the_panel_names_the_roles(visit, sense, labels):
     page = visit(render_documents([document("[1 We left]. [2 It rained].", sense)]))
-    page.get_by_role("button").focus()
+    page.locator(".sd-tag:visible").focus()
     expect(page.locator(".sd-label")).to_have_text(labels)
 
 
@@ -71,7 +74,7 @@ def test_arguments_may_overlap_each_other(visit):
 
 def test_the_keyboard_reaches_every_relation(visit):
     page = visit(render_documents([STORY]))
-    page.get_by_role("slider").focus()
+    button(page, "Edit").focus()
     for key, expected in [
         ("Tab", CAUSE_LIT),
         ("Tab", CONTRAST_LIT),
@@ -114,10 +117,10 @@ def test_filters_combine(visit):
 
 
 def test_sense_classes_differ_in_shape(visit):
-    senses = ["Temporal.X", "Contingency.X", "Comparison.X", "Expansion.X", "Mine.X"]
+    senses = ["Temporal.X", "Contingency.X", "Comparison.X", "Expansion.X", "Attribution.X", "Mine.X"]
     page = visit(render_documents([document("[1 a] [c b] [2 c]", sense) for sense in senses]))
     labels = page.locator(".sd-tag").evaluate_all(
-        "tags => tags.map(tag => getComputedStyle(tag, '::before').content)"
+        "tags => tags.map(tag => getComputedStyle(tag, '::before').content.slice(0, 2))"
     )
     assert len(set(labels)) == len(senses)
 
@@ -155,11 +158,11 @@ def test_markup_in_any_field_stays_text(visit):
     marked = document(f"[1 {text}] [c {text}] [2 {text}]", sense=text, type=text, id=text)
     marked.relations = [replace(marked.relations[0], implicit_connective=text)]
     page = visit(render_documents([marked]))
-    page.get_by_role("button").focus()
+    page.locator(".sd-tag:visible").focus()
     assert lit(page) == ([text], [text])
     assert page.get_by_role("heading").inner_text() == text
     assert page.locator(".sd-chosen").text_content().count(text) == 5
-    assert (page.locator("script").count(), page.locator("img").count()) == (1, 0)
+    assert (page.locator("script:not([type])").count(), page.locator("img").count()) == (1, 0)
 
 
 def test_text_and_tags_show_without_scripts(visit):
@@ -221,11 +224,11 @@ def test_a_panel_too_full_for_the_screen_says_so_and_starts_each_relation_at_its
 
 def test_a_pinned_tag_does_not_look_like_a_focused_one(visit):
     page = visit(render_documents([STORY]))
-    pictures = []
-    for key in ("Home", "Home", "Enter"):
-        tag(page, "Cause").press(key)
-        pictures.append(page.screenshot(clip=page.locator(".sd-row").bounding_box()))
-    assert pictures[0] == pictures[1] != pictures[2]
+    label = "tag => tag.firstChild && getComputedStyle(tag.firstChild, '::before').content"
+    tag(page, "Cause").press("Home")
+    assert tag(page, "Cause").evaluate(label) is None
+    tag(page, "Cause").press("Enter")
+    assert tag(page, "Cause").evaluate(label) == '"pinned"'
 
 
 def test_lines_are_shown_and_copied_as_they_are_in_the_text(visit):
@@ -243,7 +246,7 @@ def test_a_huge_paragraph_is_laid_out_in_stretches_and_copied_whole(visit, unit)
     huge = document(unit * (32_000 // len(unit)) + "[1 We left] [c because] [2 it rained].")
     page = visit(render_documents([huge]))
     assert page.locator("sd-stretch").count() > 1
-    page.get_by_role("button").focus()
+    page.locator(".sd-tag:visible").focus()
     assert lit(page) == (["We left"], ["it rained"])
     assert page.evaluate(SELECTED_TEXT) == f"doc\n{huge.text}"
 
@@ -252,3 +255,148 @@ def test_a_text_without_relations_says_so(visit):
     page = visit(render_documents([Document("", "Hello.")]))
     expect(page.get_by_text("No relations in this text")).to_be_visible()
     expect(visit(render_documents([])).get_by_text("no documents")).to_be_visible()
+
+
+def choices(page, name):
+    return page.get_by_role("combobox", name=name).locator("option").all_text_contents()[1:]
+
+
+def test_a_document_is_chosen_and_every_count_follows_the_filters(visit):
+    page = visit(render_documents([STORY, Document("", TEXT, [CAUSE]), Document("story", "Hello.")]))
+    assert choices(page, "Document") == ["story (3)", "Document 2 (1)", "story (0)"]
+    page.get_by_role("slider").fill("0.5")
+    assert choices(page, "Document") == ["story (2)", "Document 2 (1)", "story (0)"]
+    counts = ["2 of 3 relations", "1 of 1 relation", "No relations in this text"]
+    expect(page.locator(".sd-count")).to_have_text(counts)
+    expect(page.locator(".sd-types label")).to_have_text(["Explicit 3", "Implicit 0"])
+    assert {"Comparison (1)", "Contingency.Cause (2)"} < set(choices(page, "Sense"))
+
+    page.get_by_role("combobox", name="Document").select_option(label="Document 2 (1)")
+    assert shown(page) == ["Cause"]
+    expect(page.get_by_role("heading")).to_have_text(["Document 2"])
+    expect(page.locator("[name=count]")).to_have_text("1 of 1 relation")
+    expect(page.locator(".sd-types label")).to_have_text(["Explicit 1", "Implicit 0"])
+    assert {"Comparison (0)", "Contingency.Cause (1)"} < set(choices(page, "Sense"))
+
+
+def test_the_name_of_the_document_being_read_stays_in_view(visit):
+    page = visit(
+        render_documents([Document(name, TEXT + "\nMore." * 80, [CAUSE]) for name in ("one", "two")])
+    )
+    # The rows are laid out as they come into view, which moves the middle.
+    page.wait_for_function("""() => {
+        const before = scrollY;
+        const section = document.querySelector("section:last-of-type");
+        section.scrollIntoView({block: "center"});
+        const isLaidOut = section.querySelector("span").checkVisibility({contentVisibilityAuto: true});
+        return isLaidOut && before === scrollY;
+    }""")
+    expect(page.get_by_role("heading", name="one")).not_to_be_in_viewport()
+    expect(page.get_by_role("heading", name="two")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize(("score", "least"), [(0.1451, "0.15"), (0.2996, "0.3"), (0.996, "1")])
+def test_a_score_is_filtered_as_it_is_shown(visit, score, least):
+    relations = [replace(CAUSE, score=score), replace(CONTRAST, score=float(least) - 0.006)]
+    page = visit(render_documents([Document("", TEXT, relations)]))
+    page.get_by_role("slider").fill(least)
+    assert shown(page) == ["Cause"]
+    page.locator(".sd-tag:visible").focus()
+    expect(page.locator(".sd-details")).to_contain_text(f"score {float(least):.2f}")
+
+
+def test_a_reload_keeps_the_filters(visit):
+    page = visit(render_documents([STORY, STORY]))
+    page.get_by_role("combobox", name="Document").select_option("1")
+    page.get_by_role("combobox", name="Sense").select_option("Comparison")
+    page.get_by_role("checkbox", name="Implicit").uncheck()
+    page.get_by_role("slider").fill("0.55")
+    page.reload()
+    assert shown(page) == ["Concession"]
+    expect(page.locator("[name=least]")).to_have_text("0.55")
+    expect(page.get_by_role("checkbox", name="Implicit")).not_to_be_checked()
+
+
+def test_next_and_previous_go_through_the_matches_and_round(visit):
+    page = visit(render_documents([replace(STORY, text=TEXT + "\nMore." * 40)] * 2))
+    page.get_by_role("checkbox", name="Implicit").uncheck()
+    for step, place, expected in [
+        (button(page, "Next match").click, "1/4", CAUSE_LIT),
+        (lambda: page.keyboard.press("n"), "2/4", CONCESSION_LIT),
+        (lambda: page.keyboard.press("n"), "3/4", CAUSE_LIT),
+        (button(page, "Previous match").click, "2/4", CONCESSION_LIT),
+        (lambda: page.keyboard.press("p"), "1/4", CAUSE_LIT),
+        (lambda: page.keyboard.press("p"), "4/4", CONCESSION_LIT),
+    ]:
+        step()
+        expect(page.locator("[name=place]")).to_have_text(place)
+        expect(page.locator(".sd-tag[aria-pressed]")).to_be_in_viewport()
+        assert lit(page) == expected
+
+
+def test_on_a_phone_the_filters_stay_at_hand_and_the_panel_closes(visit):
+    page = visit(render_documents([long_story(3)]), **PHONE)
+    tag(page, "Cause").tap()
+    expect(page.locator(".sd-chosen")).to_contain_text("We left")
+    button(page, "Close").tap()
+    expect(page.locator(".sd-chosen")).to_be_empty()
+    assert lit(page) == NOTHING and page.evaluate("scrollY") > 0
+    expect(button(page, "Filters")).to_be_in_viewport()
+    button(page, "Filters").tap()
+    expect(page.get_by_role("combobox", name="Sense")).to_be_in_viewport()
+    page.get_by_role("combobox", name="Sense").select_option("Temporal")
+    button(page, "Filters (1)").tap()
+    assert shown(page) == ["Asynchronous"]
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
+
+
+def test_a_copy_of_everything_pastes_as_the_text_alone(visit):
+    page = visit(render_documents([replace(STORY, id="")]))
+    tag(page, "Cause").click()
+    page.locator(".sd-chosen").get_by_text("she was ill").click(click_count=3)
+    assert page.evaluate("`${getSelection()}`").strip() == "she was ill"
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.press("ControlOrMeta+c")
+    page.goto("about:blank")
+    page.set_content("<div contenteditable></div>")
+    editor = page.locator("[contenteditable]")
+    editor.press("ControlOrMeta+v")
+    expect(editor).to_have_text(TEXT)
+    assert editor.locator("b, [class], [style]").count() == 0
+
+
+def test_the_help_explains_the_score_the_counts_and_every_type(visit):
+    page = visit(render_documents([STORY]))
+    button(page, "Help").press("Enter")
+    for words in (
+        "probability that",
+        "pass the filters",
+        *(TYPES[name].description for name in PREDICTED_TYPES),
+    ):
+        expect(page.get_by_role("dialog")).to_contain_text(words, use_inner_text=True)
+    page.keyboard.press("Escape")
+    tag(page, "Contrast").hover()
+    expect(page.locator(".sd-chosen")).to_contain_text(TYPES["Implicit"].description)
+
+
+@pytest.mark.parametrize(
+    ("sense", "label", "source"),
+    [("Positive", "Attribution", "According to"), ("Negative", "Denial", "Denied by")],
+)
+def test_the_panel_names_the_innermost_source(visit, sense, label, source):
+    outer = document("[1 Ann] [c wrote]: [2 Bo spoke: ice caused it]", "Attribution.Positive", "Attribution")
+    outer.relations += [
+        relation(
+            "Ann wrote: [1 Bo] [c spoke]: [2 ice caused it]", f"Attribution.{sense}", type="Attribution"
+        ),
+        relation(
+            "Ann wrote: Bo spoke: [1 ice] [c caused] [2 it]", "Contingency.Cause.Result", type="Phrasal"
+        ),
+    ]
+    page = visit(render_documents([outer]))
+    assert shown(page) == ["Attribution", label, "Cause"]
+    lines = page.locator(".sd-chosen > div > div")
+    tag(page, "Phrasal").focus()
+    expect(lines).to_have_text(["Arg1 cause", "ice", "Arg2 effect", "it", source, "Bo"])
+    page.keyboard.press("Home")
+    expect(lines).to_have_text(["Arg1 source", "Ann", "Arg2 content", "Bo spoke: ice caused it"])

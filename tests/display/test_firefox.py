@@ -9,8 +9,10 @@ from dataclasses import replace
 import pytest
 from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
+from marionette_driver.wait import Wait
 from pages import CAUSE, CAUSE_LIT, CONCESSION, CONTRAST_LIT, LINE_OF, SELECTED_TEXT, STORY, TEXT, UNDERLINED
 
+from spacy_discourse import read_corpus
 from spacy_discourse.core.document import Document
 from spacy_discourse.display.html import render_documents
 
@@ -24,7 +26,12 @@ def firefox(tmp_path):
     assert program, "this test needs firefox on the PATH"
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    preferences = OFFLINE | {"marionette.port": port}
+    preferences = OFFLINE | {
+        "marionette.port": port,
+        "browser.download.folderList": 2,
+        "browser.download.dir": str(tmp_path),
+        "browser.download.alwaysOpenPanel": False,
+    }
     (tmp_path / "user.js").write_text(
         "".join(f'user_pref("{name}", {json.dumps(value)});\n' for name, value in preferences.items())
     )
@@ -40,7 +47,7 @@ def firefox(tmp_path):
             process.terminate()
 
 
-def test_a_reader_points_filters_scrolls_and_copies(firefox, tmp_path):
+def test_a_reader_points_filters_scrolls_copies_and_corrects(firefox, tmp_path):
     def find(selector):
         return firefox.find_elements("css selector", selector)
 
@@ -60,10 +67,13 @@ def test_a_reader_points_filters_scrolls_and_copies(firefox, tmp_path):
         keys = firefox.actions.sequence("key", "keyboard").key_down(Keys.CONTROL)
         keys.send_keys("c").key_up(Keys.CONTROL).perform()
         run("() => document.body.insertAdjacentHTML('beforeend', '<textarea style=position:fixed;top:0>')")
-        box = find("textarea")[-1]
+        [box] = find("textarea")
         box.send_keys(Keys.CONTROL, "v")
-        return box.get_property("value")
+        pasted = wait.until(lambda _: box.get_property("value"))
+        run("box => box.remove()", box)
+        return pasted
 
+    wait = Wait(firefox, timeout=120)
     predicted = replace(
         LINES, relations=[replace(CAUSE, arg1=CAUSE.arg1[1:]), replace(CONCESSION, score=0.1496)]
     )
@@ -81,7 +91,7 @@ def test_a_reader_points_filters_scrolls_and_copies(firefox, tmp_path):
 
     cause = find(".sd-tag")[0]
     mouse().pointer_move(0, 0, origin=cause).perform()
-    assert lit() == CAUSE_LIT
+    wait.until(lambda _: lit() == CAUSE_LIT)
     assert "Partly wrong: Arg1" in panel.text
     cause.send_keys(Keys.ARROW_RIGHT)
     assert lit() == CONTRAST_LIT
@@ -93,17 +103,27 @@ def test_a_reader_points_filters_scrolls_and_copies(firefox, tmp_path):
         assert copied() == LINES.text.partition("\nMore.")[0]
 
     run("() => scrollTo(0, 900)")
-    bar, headings = (
-        run("part => part.getBoundingClientRect().toJSON()", find(name)[0])
-        for name in ("form", ".sd-headings")
+    edge = "(name, side) => document.querySelector(name).getBoundingClientRect()[side]"
+    wait.until(lambda _: 0 < run(edge, ".sd-headings", "top") - run(edge, "form", "bottom") < 50)
+    assert run("() => scrollY") == 900 and run(edge, "form", "bottom") > 0
+
+    (path := tmp_path / "edit.html").write_text(
+        render_documents([replace(STORY, text=f"{TEXT}\r\nAgain.")]), "utf-8"
     )
-    assert run("() => scrollY") == 900
-    assert 0 < bar["bottom"] < headings["top"] < bar["bottom"] + 50
+    firefox.navigate(path.as_uri())
+    find("[name=edit]")[0].click()
+    keys = firefox.actions.sequence("key", "keyboard").send_keys("ns" + Keys.ARROW_DOWN + "2")
+    keys.perform()
+    wait.until(lambda _: lit() == (["Ann", "left"], ["Again"]))
+    find("[name=save]")[0].click()
+    saved = tmp_path / "corrected.jsonl"
+    wait.until(lambda _: saved.exists() and saved.read_bytes().endswith(b"\n"))
+    assert read_corpus(saved)[0].relations[0].arg2 == ((len(TEXT) + 2, len(TEXT) + 7),)
 
     huge = Document("", "It rained all day. " * 1700 + "The end.")
     (path := tmp_path / "huge.html").write_text(render_documents([huge]), "utf-8")
     firefox.navigate(path.as_uri())
     run(SELECTED_TEXT)
-    # Text out of sight joins a selection when the next frame is drawn.
-    firefox.execute_async_script("requestAnimationFrame(() => requestAnimationFrame(arguments[0]))")
+    # Text out of sight joins a selection when it is laid out.
+    wait.until(lambda _: "The end." in run("() => `${getSelection()}`"))
     assert copied().strip() == huge.text

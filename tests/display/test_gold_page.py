@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 from markup import document
-from pages import CAUSE, CONCESSION, STORY, TEXT, relation, tag
+from pages import CAUSE, CONCESSION, STORY, TEXT, button, relation, tag
 from playwright.sync_api import expect
 
 from spacy_discourse.core.document import Document
@@ -56,10 +56,11 @@ def test_the_headings_stay_in_view(visit, viewport, whole):
     page = visit(start + render_documents([long], [long], page=whole), viewport=viewport)
     page.locator(".sd-cell").last.evaluate("cell => cell.scrollIntoView({block: 'center'})")
     expect(tag(page, "Cause").first).not_to_be_in_viewport()
-    for heading in page.locator(".sd-headings b").all():
-        box = heading.bounding_box()
-        on_top = "([x, y]) => document.elementFromPoint(x + 20, y + 8)?.textContent"
-        assert page.evaluate(on_top, [box["x"], box["y"]]) == heading.text_content()
+    expect(page.locator(".sd-headings b")).to_have_count(2)
+    page.wait_for_function("""() => [...document.querySelectorAll(".sd-headings b")].every(heading => {
+        const {x, y} = heading.getBoundingClientRect();
+        return document.elementFromPoint(x + 20, y + 8) === heading;
+    })""")
 
 
 @pytest.mark.parametrize("column", [1, 2])
@@ -85,3 +86,26 @@ def test_a_phone_breaks_no_word(visit):
     page = visit(render_documents([replace(text, relations=[]) for text in texts], texts), viewport=PHONE)
     assert page.locator("span").evaluate_all(BROKEN_WORDS) == []
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+
+
+def test_a_reversed_cause_is_an_error(visit):
+    reversed = replace(STORY, relations=[replace(CAUSE, senses=("Contingency.Cause.Result",))])
+    page = visit(render_documents([reversed], [replace(STORY, relations=[CAUSE])]))
+    tag(page, "Result").hover()
+    expect(page.locator(".sd-verdict")).to_have_text("≈ Partly wrong: direction")
+    expect(button(page, "Edit")).to_have_count(0)
+
+
+@pytest.mark.parametrize("change", [{"senses": ("Temporal.Synchronous",)}, {"type": "AltLex"}])
+def test_a_filter_leaves_the_connective_of_a_counterpart_readable(visit, change):
+    page = visit(render_documents([replace(STORY, relations=[replace(CAUSE, **change)])], [STORY]))
+    if "type" in change:
+        page.get_by_role("checkbox", name="AltLex").uncheck()
+    else:
+        page.get_by_role("combobox", name="Sense").select_option("Contingency")
+    tag(page, "Cause").first.hover()
+    connectives = page.locator(".sd-cell").get_by_text("because", exact=True)
+    expect(connectives).to_have_count(2)
+    for connective in connectives.all():
+        expect(connective).to_have_css("color", "rgb(255, 255, 255)")
+        expect(connective).not_to_have_css("background-color", "rgba(0, 0, 0, 0)")

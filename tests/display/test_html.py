@@ -1,6 +1,8 @@
 import io
+import re
 from dataclasses import replace
 from html.parser import HTMLParser
+from itertools import accumulate
 
 import pytest
 from hypothesis import given, settings
@@ -12,9 +14,10 @@ from spacy_discourse.core.document import Document
 from spacy_discourse.core.records import Record
 from spacy_discourse.display import html, listing
 from spacy_discourse.display.comparison import Verdict, compare
-from spacy_discourse.display.rows import row_starts
+from spacy_discourse.display.layout import row_starts
 
 RAIN = "[1 We left] [c because] [2 it rained]."
+SWAPPED = "[2 We left] because [1 it rained]."
 
 
 class Page(HTMLParser):
@@ -38,14 +41,10 @@ class Page(HTMLParser):
         if self.in_piece:
             self.pieces[-1] += data
 
-    def part(self, tag, name):
-        runs = (slice(*map(int, run.split("-"))) for run in tag.get(f"data-{name}", "").split())
-        return "".join(piece for run in runs for piece in self.pieces[run])
-
 
 @st.composite
 def documents(draw):
-    text = draw(st.text("ab <>&\"'\n-😀é", max_size=30))
+    text = draw(st.text("ab <>&\"'\r\n-😀é", max_size=30))
     edges = st.lists(st.integers(0, len(text)), max_size=4).map(sorted)
     part = edges.map(lambda found: tuple(zip(found[::2], found[1::2], strict=False)))
     return Document(
@@ -57,14 +56,12 @@ def documents(draw):
 
 @settings(deadline=None, derandomize=True, database=None)
 @given(documents())
-def test_the_page_holds_the_whole_text_and_every_part(shown):
+def test_the_page_holds_the_whole_text_cut_at_every_part_and_a_tag_for_each_relation(shown):
     page = Page(html.render_documents([shown]))
-    assert "".join(page.pieces) == shown.text
-    names = ("connective", "arg1", "arg2")
-    assert sorted([page.part(tag, name) for name in names] for tag in page.tags) == sorted(
-        ["".join(shown.text[start:end] for start, end in getattr(record, name)) for name in names]
-        for record in shown.relations
-    )
+    assert "".join(page.pieces) == re.sub("\r(?!\n)", "\n", shown.text)
+    edges = {edge for r in shown.relations for span in r.connective + r.arg1 + r.arg2 for edge in span}
+    assert edges <= set(accumulate(map(len, page.pieces), initial=0))
+    assert sorted(int(tag["data-index"]) for tag in page.tags) == list(range(len(shown.relations)))
 
 
 def test_characters_that_html_cannot_hold_are_replaced():
@@ -101,12 +98,18 @@ def test_a_long_paragraph_is_cut_only_where_a_line_starts():
 @pytest.mark.parametrize(
     ("predicted", "verdict"),
     [
-        (document("[1 We left] [c because] [2 it rained.]", "Contingency.Cause.Result"), Verdict(True, 0)),
+        (document("[1 We left] [c because] [2 it rained.]"), Verdict(True, 0)),
+        (document(RAIN, "Contingency.Cause"), Verdict(True, 0)),
+        (document(RAIN, "Contingency.Cause+Belief.Reason+Belief"), Verdict(True, 0)),
+        (document(RAIN, "Contingency.Cause.Result"), Verdict(False, 0, ("direction",))),
+        (document(RAIN, "Contingency.Cause.NegResult"), Verdict(False, 0, ("sense",))),
+        (document(SWAPPED, "Contingency.Cause.Result"), Verdict(True, 0)),
+        (document(SWAPPED), Verdict(False, 0, ("direction",))),
+        (document(SWAPPED, "Contingency.Cause"), Verdict(False, 0, ("Arg1", "Arg2"))),
         (document(RAIN, "Temporal.Synchronous"), Verdict(False, 0, ("sense",))),
         (document("We [1 left] [c because] it [2 rained]."), Verdict(False, 0, ("Arg1", "Arg2"))),
         (document("[1 We] left because [2 it rained]."), Verdict(False, 0, ("Arg1",))),
         (document("[1 We left] because it [2 rained]."), Verdict(False, 0, ("Arg2",))),
-        (document("[2 We left] because [1 it rained]."), Verdict(False, 0, ("Arg1", "Arg2"))),
         (document("[2 We left] because it [1 rained]."), Verdict()),
         (document("[1 We] [2 left] because it rained."), Verdict()),
     ],

@@ -66,7 +66,7 @@ def test_views_work_inline_and_keep_to_themselves(notebook):
         notebook.keyboard.press(key)
     expect(tag(plain, "Contrast")).to_have_attribute("aria-pressed", "true")
     notebook.keyboard.press("Escape")
-    expect(plain.locator("[aria-pressed]")).to_have_count(0)
+    expect(plain.locator(".sd-tag[aria-pressed]")).to_have_count(0)
 
     compared.get_by_role("checkbox", name="Explicit").uncheck()
     assert (shown(plain), shown(compared)) == (["Cause", "Contrast"], ["Contrast", "Contrast"])
