@@ -56,10 +56,10 @@ def _json_pairs(text: str, path: Path) -> Sequence[tuple[int | None, list[str]]]
 
 def _rows(text: str, path: Path) -> Sequence[tuple[int | None, list[str]]]:
     """The cells of each line. A header may put the sense first, and other columns beside the two."""
-    lines = ["" if line.lower().startswith(("#", "sep=")) else line for line in text.splitlines()]
+    lines = ["" if line.lower().startswith(("#", "sep=")) else f"{line}\n" for line in text.splitlines()]
     sheet = read_csv(lines, str(path), _is_header, "csv", _DELIMITERS)
     if not sheet.header_line:
-        return [(number, _pair(line)) for number, line in enumerate(lines, 1) if line.strip('\t,; "')]
+        return [(number, _pair(line)) for number, line in enumerate(lines, 1) if line.strip('\t\n,; "')]
     names = [name.casefold() for name in sheet.names]
     sense = next(column for column, name in enumerate(names) if name in _SENSE_COLUMNS)
     others = [column for column, name in enumerate(names) if name and name not in _SENSE_COLUMNS]

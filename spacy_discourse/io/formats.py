@@ -169,24 +169,24 @@ def format_of_file(path: Path, context: Context) -> str | None:
     """The name of a file's corpus format, told from its content. None if it is no corpus, or no file."""
     if not path.is_file():
         return None
-    line = ""
+    formats = CORPUS_FORMATS.items()
+    # A damaged file goes to the reader that its name suggests, which can say what is wrong with it.
+    by_suffix = (name for name, format in formats if suffix_of(path) in format.suffixes)
     try:
         with open_input(path) as stream:
             if docbin.is_docbin(stream.peek()):
                 return "docbin"
         _, line = first_line(path, context)
-    except DiscourseError:  # Its reader will say what is wrong, if it has one.
-        pass
+    except DiscourseError:
+        return next(by_suffix, None)
     if path.name in conll16.PARSES_NAMES:
         return "conll16"
-    formats = CORPUS_FORMATS.items()
     by_content = (name for name, format in formats if format.first_line and re.match(format.first_line, line))
-    # A damaged file goes to the reader that its name suggests, which can say what is wrong with it.
-    by_suffix = (name for name, format in formats if suffix_of(path) in format.suffixes)
     if name := next(by_content, next(by_suffix, None)):
         return name
     # A document without relations has an empty pipe file.
-    return "pdtb3" if (not line or "|" in line) and pdtb.find_raw(path, context.texts) else None
+    may_be_pipes = (not line or "|" in line) and suffix_of(path) not in (".csv", ".tsv", *WORKBOOK_SUFFIXES)
+    return "pdtb3" if may_be_pipes and pdtb.find_raw(path, context.texts) else None
 
 
 def first_line(path: Path, context: Context) -> tuple[int, str]:

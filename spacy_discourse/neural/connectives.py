@@ -1,20 +1,18 @@
 """Which words are connectives: the network's view, held to the weights' lexicon and to the user's phrases."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from ..core.records import GAP, part_text
+from ..core.records import GAP
 from ..core.text import CleanText
 from ..lang.lexicon import LOOKING_BACK, Entry, PhraseFinder
 from .decoding import CONNECTIVE_REACH, Decoding, connective_key, phrase_key
 from .segment import Segment
 from .subwords import STARTS_PARAGRAPH, STARTS_TEXT, Subwords
 
-_JOINED_SENTENCES = re.compile(r"\w\w\.\w\w")  # The network takes "noon.however" for one word.
 _CLAUSE_MARKS = ",;:.!?)—–"
 
 
@@ -144,10 +142,6 @@ def connective_anchors(
         sureness = np.maximum(belongs, 1 - belongs).prod()
         entry = phrases.entry(connective_key(segment.text, segment.offsets(connective)))
         match = matches.get(first)
-        if _JOINED_SENTENCES.search(part_text(segment.text, segment.offsets(connective))):
-            if not match:
-                continue
-            connective, entry = match.positions, match.entry
         if is_unlistable[row] and not (match and match.is_users):
             is_free[connective] = False
             yield Anchor(first, probs[first], row, connective, sureness)

@@ -158,5 +158,5 @@ def test_in_excel_text_is_text_and_a_corrected_sheet_reads_back(tmp_path, text):
     assert [book.active[cell].data_type for cell in ("A2", "D2", "F2")] == ["s", "n", "s"]
     book.active["C2"] = "contrast"
     book.save(tmp_path / "a.xlsx")
-    (record,) = read_corpus(tmp_path / "a.xlsx")[0].relations
+    (record,) = read_corpus(tmp_path / "a.xlsx", texts=tmp_path / "a.jsonl")[0].relations
     assert (record.sense, record.score) == ("Comparison.Contrast", None)

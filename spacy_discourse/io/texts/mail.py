@@ -1,5 +1,6 @@
 """E-mail: a document for each message, with its headers as meta."""
 
+import codecs
 import email
 import email.policy
 import io
@@ -18,9 +19,10 @@ from .pages import add_page
 from .prose import Paragraphs
 from .source import Source
 
-MBOX_START = rb"From \S+ .*\d\d:\d\d"
+MBOX_START = rb"From .{1,200} (Mon|Tue|Wed|Thu|Fri|Sat|Sun),? +\w+ +\w+ .*\d:\d\d"
 
 _HEADERS = ("from", "to", "cc", "subject", "date", "message-id", "in-reply-to")
+_PADDING = re.compile(rb"(?im)(^|=|^content-transfer-encoding: *\S+)[ \t]+(?=\r?$)")
 _QUOTE_MARKS = re.compile(r"(?:> ?)*")
 
 
@@ -40,8 +42,11 @@ def read_mbox(source: Source) -> Iterator[Document | DiscourseError]:
 
 
 def _messages(source: Source) -> Iterator[bytes]:
-    message = io.BytesIO()
-    for line in source.byte_lines():
+    message, lines = io.BytesIO(), source.byte_lines()
+    first = next((line for line in lines if line.strip()), b"").removeprefix(codecs.BOM_UTF8)
+    if first and not re.match(MBOX_START + rb"[^\r]*\s*\Z", first):
+        raise file_error(source.name, "this is no mbox file, which starts like: From a@b.org Mon Jan 1 10:00:00 2024")
+    for line in lines:
         if line.startswith(b"From ") and re.match(MBOX_START, line):
             if message.getvalue().strip():
                 yield message.getvalue()
@@ -59,6 +64,8 @@ def _document(data: bytes, source: Source) -> Document:
         raise file_error(source.name, f"the message is over the limit of {limits.DOCUMENT_LIMIT // 10**6} MB")
     if data.startswith((b"\xff\xfe", b"\xfe\xff", b"\xef\xbb\xbf")):  # An editor saved it.
         data = decode(data, source.name).encode()
+    # An editor may also have changed its line ends, or padded them.
+    data = _PADDING.sub(rb"\1", data if b"\n" in data else data.replace(b"\r", b"\n"))
     paragraphs = Paragraphs()
     try:
         message = email.message_from_bytes(data.lstrip(), policy=email.policy.default)

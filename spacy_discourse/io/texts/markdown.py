@@ -67,8 +67,9 @@ def _without_front_matter(text: str) -> str:
     """Front matter is a mapping. Anything else between two rules is prose."""
     if not (found := _FRONT_MATTER.match(text)):
         return text
+    fields = _LINE_END.sub("\n", found[2])
     try:
-        is_mapping = isinstance((srsly.yaml_loads if found[1] == "---" else tomllib.loads)(found[2]), dict)
+        is_mapping = isinstance((srsly.yaml_loads if found[1] == "---" else tomllib.loads)(fields), dict)
     except (ValueError, RecursionError):
         is_mapping = False
     # "Note: it rained." under a blank line is a mapping only by accident.
