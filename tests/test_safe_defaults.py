@@ -46,5 +46,5 @@ def test_a_package_carries_the_licence_and_the_notice_of_the_weights(tmp_path):
 def test_a_missing_space_puts_no_other_word_into_a_connective():
     nlp = spacy.blank("en")
     nlp.add_pipe("neural_discourse_parser")
-    relations = nlp("We met at noon.however, he left because it rained.")._.discourse_relations
-    assert {relation.connective.text for relation in relations} - {"", "however"} == {"because"}
+    relations = nlp("We met at noon.however, he left.")._.discourse_relations
+    assert (relations[0].arg1.text, relations[0].connective.text) == ("We met at noon", "however")

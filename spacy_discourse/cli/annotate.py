@@ -2,11 +2,13 @@
 
 import argparse
 import sys
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from ..core.errors import file_error
 from ..core.records import Record
+from ..core.relation_types import GUM_SCHEME
 from ..io.corpora.context import Context, Flaws, open_output
 from ..io.corpora.disrpt.answers import Parser, with_connectives, with_relation_labels
 from ..io.corpora.disrpt.files import YEARS, find_token_file
@@ -60,8 +62,11 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _load(job: Job) -> Parser:
+    """The tasks' corpora follow PDTB, so GUM's scheme fits them best, if the weights have it."""
     nlp = job.load()
     parser = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, RelationPipe)][-1]
+    if parser.scheme is None and "scheme" not in job.config and GUM_SCHEME in parser.schemes[1:]:
+        return _load(replace(job, config=job.config | {"scheme": GUM_SCHEME}))
 
     def sense_probs(text: str, given: list[Record]) -> list[dict[str, float]]:
         return parser.sense_chances([nlp(text)], [given])[0]

@@ -23,6 +23,11 @@ def to_doc(document: Document, vocab_or_nlp: Vocab | Language) -> Doc:
     """A Doc with exactly the Document's text, its relations, and every other layer that it has.
 
     The Document's own tokens are kept. If it has none, the pipeline's tokenizer makes them.
+
+    vocab_or_nlp: a pipeline, whose components are not run, or only the vocabulary for the Doc.
+
+    >>> to_doc(Document("a", "We left."), spacy.blank("en"))[1]
+    left
     """
     if document.tokens is not None:
         vocab = vocab_or_nlp if isinstance(vocab_or_nlp, Vocab) else vocab_or_nlp.vocab
@@ -39,8 +44,14 @@ def to_doc(document: Document, vocab_or_nlp: Vocab | Language) -> Doc:
     return doc
 
 
-def from_doc(doc: Doc, id: str = "", meta: Mapping[str, Any] | None = None) -> Document:
-    """A Document with the Doc's text and relations, and the layers that the Doc has."""
+def from_doc(doc: Doc, id: str = "", meta: Mapping[str, object] | None = None) -> Document:
+    """A Document with the Doc's text and relations, and the layers that the Doc has.
+
+    id, meta: the Document's own, since a Doc has neither.
+
+    >>> from_doc(spacy.blank("en")("We left."), "a").tokens
+    [(0, 2), (3, 7), (7, 8)]
+    """
     words = [token for token in doc if _is_word(token)]
     document = Document(id, doc.text, get_records(doc) or [], dict(meta or {}), tokens=_word_offsets(doc))
     if words and doc.has_annotation("SENT_START"):
@@ -59,7 +70,11 @@ def from_doc(doc: Doc, id: str = "", meta: Mapping[str, Any] | None = None) -> D
 
 
 def retokenized(document: Document, nlp: Language) -> Document:
-    """The Document with the pipeline's tokens. Sentences stay; tags and dependencies cannot."""
+    """The Document with the pipeline's tokens. Sentences stay; tags and dependencies cannot.
+
+    >>> retokenized(Document("a", "can't", tokens=[(0, 5)]), spacy.blank("en")).tokens
+    [(0, 2), (2, 5)]
+    """
     tokens = _word_offsets(nlp.tokenizer(document.text))
     sentences = None
     if document.tokens and document.sentence_starts:
@@ -81,7 +96,11 @@ def _word_offsets(doc: Doc) -> list[tuple[int, int]]:
 
 
 def first_tokens(tokens: Sequence[tuple[int, int]], characters: Sequence[int]) -> list[int]:
-    """The first token, and the one at or after each character."""
+    """The first token, and the one at or after each character.
+
+    >>> first_tokens([(0, 2), (3, 8), (9, 11)], [9])
+    [0, 2]
+    """
     starts = [start for start, _ in tokens]
     return sorted({0, *(bisect_left(starts, character) for character in characters)} - {len(tokens)})
 

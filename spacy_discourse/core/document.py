@@ -10,7 +10,15 @@ from .records import Record
 
 @dataclass
 class Document:
-    """What every format reads and writes. A layer that the corpus lacks is None."""
+    """What every format reads and writes. A layer that the corpus lacks is None.
+
+    id: its name in the corpus. text: exactly as given. relations: Records with offsets into the text.
+    meta: the corpus's other fields, as JSON values.
+
+    >>> cause = Record("Explicit", ("Contingency.Cause.Reason",), ((8, 15),), ((0, 7),), ((16, 25),))
+    >>> Document("rain", "We left because it rained.", [cause], {"genre": "story"}).tokens is None
+    True
+    """
 
     id: str
     text: str

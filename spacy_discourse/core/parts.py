@@ -1,14 +1,14 @@
 """A relation's connective and arguments as Tokens of a Doc."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, combinations
 from typing import overload
 
 from spacy.tokens import Doc, Span, Token
 
 from .errors import DiscourseError
-from .records import GAP, Offsets, Record, merged
+from .records import GAP, Offsets, Record, merged, part_text
 
 
 @dataclass(frozen=True)
@@ -25,21 +25,30 @@ class Part(Sequence[Token]):
     """
 
     spans: list[Span]
+    # Its own characters, where a missing space has made one Token of two sentences' words: "noon.however".
+    characters: Offsets = field(default=(), repr=False, compare=False)
+
+    @property
+    def offsets(self) -> Offsets:
+        """The (start, end) characters of each of its pieces."""
+        return self.characters or tuple((span.start_char, span.end_char) for span in self.spans)
 
     @property
     def text(self) -> str:
         """Its words, with " … " at each gap."""
+        if self.characters:
+            return part_text(self.spans[0].doc.text, self.characters)
         return GAP.join(span.text for span in self.spans)
 
     @property
     def start_char(self) -> int | None:
         """Where its first Span starts in the Doc's text. None if it is empty."""
-        return self.spans[0].start_char if self.spans else None
+        return self.offsets[0][0] if self.spans else None
 
     @property
     def end_char(self) -> int | None:
         """Where its last Span ends. None if it is empty."""
-        return self.spans[-1].end_char if self.spans else None
+        return self.offsets[-1][1] if self.spans else None
 
     @property
     def root(self) -> Token | None:
@@ -99,7 +108,13 @@ def parts_of(record: Record, doc: Doc) -> list[Part]:
                 }
                 loser = other if claims[one] >= claims[other] else one
                 parts[loser] = _without(parts[loser], token)
+    if parts[0] and _follows_stop(parts[0][0], record.connective[0][0]):
+        return [Part(part.spans, own if part else ()) for part, own in zip(parts, offsets, strict=True)]
     return parts
+
+
+def _follows_stop(token: Token, start: int) -> bool:
+    return start > token.idx and token.text[: start - token.idx].endswith((".", "!", "?"))
 
 
 def _spans(doc: Doc, offsets: Offsets) -> list[Span]:

@@ -199,10 +199,7 @@ def _as_part(given: PartLike) -> Part:
 
 
 def _to_record(relation: Relation) -> Record:
-    connective, arg1, arg2 = (
-        tuple((span.start_char, span.end_char) for span in _as_part(getattr(relation, name)).spans)
-        for name in PARTS
-    )
+    connective, arg1, arg2 = (_as_part(getattr(relation, name)).offsets for name in PARTS)
     score = None if relation.score is None else float(relation.score)
     implicit, probs = relation.implicit_connective, as_probabilities(relation.probabilities)
     return Record(relation.type, tuple(relation.senses), connective, arg1, arg2, score, implicit, probs)

@@ -44,6 +44,7 @@ _FEWEST_SENTENCE_LINES = 3
 
 
 def check_paragraph_mode(mode: str) -> None:
+    """Refuse what is not one of PARAGRAPH_MODES."""
     if mode not in PARAGRAPH_MODES:
         raise DiscourseError(f"paragraphs is one of {', '.join(PARAGRAPH_MODES)}: got {mode!r}")
 
@@ -138,12 +139,14 @@ class CleanText:
     composed: dict[int, int]
 
     def to_original(self, offsets: Iterable[tuple[int, int]]) -> Offsets:
+        """Spans of the clean text, as spans of the text as given."""
         return tuple(
             (self._original(start), self._original(end - 1) + 1 + self.composed.get(end, 0))
             for start, end in offsets
         )
 
     def from_original(self, offsets: Iterable[tuple[int, int]]) -> Offsets:
+        """Spans of the text as given, as spans of the clean text."""
         return tuple((self._cleaned(start), self._cleaned(end)) for start, end in offsets)
 
     def _original(self, index: int) -> int:

@@ -58,6 +58,7 @@ def text_files(path: Path, context: Context) -> list[Path]:
 
 
 def read(path: Path, context: Context) -> Iterator[Document]:
+    """Each text, with its rows' relations. All bad rows are named in one error."""
     rows = list(_rows(path, context))
     documents = Originals(path, context)
     found: defaultdict[str, list[Record]] = defaultdict(list)

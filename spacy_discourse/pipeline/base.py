@@ -70,6 +70,11 @@ class RelationPipe(Pipe):
             labels += [(entry.type, entry.senses[0]) for entry in user_entries(self.connectives).values()]
         return tuple(sorted({sense for type, sense in labels if self.types is None or type in self.types}))
 
+    @property
+    def schemes(self) -> tuple[str, ...]:
+        """The names of the schemes that its weights know, the default first."""
+        return tuple(getattr(self._weights(), "schemes", ()))
+
     def add_connectives(self, connectives: Mapping[str, str]) -> None:
         from ..lang.lexicon import user_entries
 

@@ -28,6 +28,7 @@ def is_docbin(head: bytes) -> bool:
 
 
 def read(path: Path, context: Context) -> Iterator[Document]:
+    """A Document for each Doc."""
     with open_input(path) as stream:
         data, unparsed = stream.read(), 0
     try:

@@ -19,6 +19,7 @@ def is_checkout(folder: Path) -> bool:
 
 
 def read(root: Path, context: Context, split: str | None = None) -> Iterator[Document]:
+    """The checkout's documents, or those of one split."""
     skipped = Omissions()
     for name, own_split in _names(root, split).items():
         path = root / "dep" / f"{name}.conllu"

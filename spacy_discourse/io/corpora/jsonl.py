@@ -113,6 +113,7 @@ def _record(relation: _Relation) -> Record:
 
 
 def read(path: Path, context: Context | None = None) -> Iterator[Document]:
+    """A Document for each line."""
     context = context or Context()
     for number, data in json_lines(path, context.encoding):
         with located(path, number):

@@ -59,6 +59,7 @@ class Line(NamedTuple):
 
 
 def read(path: Path, context: Context) -> Iterator[Document]:
+    """The one document of a pipe file."""
     raw = None
     with context.flaws.skipping("document(s) without a raw text, skipped", path):
         if (raw := find_raw(path, context.texts)) is None:

@@ -27,6 +27,7 @@ _QUOTE_MARKS = re.compile(r"(?:> ?)*")
 
 
 def read(source: Source) -> Iterator[Document]:
+    """The one message of an .eml file."""
     yield _document(source.data(), source)
 
 
@@ -45,7 +46,9 @@ def _messages(source: Source) -> Iterator[bytes]:
     message, lines = io.BytesIO(), source.byte_lines()
     first = next((line for line in lines if line.strip()), b"").removeprefix(codecs.BOM_UTF8)
     if first and not re.match(MBOX_START + rb"[^\r]*\s*\Z", first):
-        raise file_error(source.name, "this is no mbox file, which starts like: From a@b.org Mon Jan 1 10:00:00 2024")
+        raise file_error(
+            source.name, "this is no mbox file, which starts like: From a@b.org Mon Jan 1 10:00:00 2024"
+        )
     for line in lines:
         if line.startswith(b"From ") and re.match(MBOX_START, line):
             if message.getvalue().strip():

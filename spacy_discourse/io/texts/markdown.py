@@ -33,6 +33,7 @@ _CELL = re.compile(r"(?:\\.|[^|\r\n])+")
 
 
 def read(source: Source) -> Iterator[Document]:
+    """The file as one document."""
     text = source.text()
     try:
         _parser()

@@ -25,6 +25,7 @@ _DEEPEST = 2048  # libxml2's own limit.
 
 
 def read(source: Source) -> Iterator[Document]:
+    """The page as one document."""
     paragraphs = Paragraphs()
     add_page(source.markup(), paragraphs, source.name)
     yield paragraphs.document(source.id)

@@ -55,6 +55,7 @@ class _Page:
 
 
 def read(source: Source) -> Iterator[Document]:
+    """The file as one document, with the number of each page as a location."""
     pages = _read_pages(source)
     if not any(page.lines for page in pages):
         raise file_error(source.name, f"this PDF has no text, so {_SCAN}")

@@ -35,6 +35,7 @@ class _Cue(NamedTuple):
 
 
 def read(source: Source) -> Iterator[Document]:
+    """The cues as one document, with the time of each as a location."""
     paragraphs, last, voice = Paragraphs(), _Cue(0, 0, []), None
     for cue in _cues(source.text(), source.name):
         lines = [(_VOICE.findall(line), _words(line)) for line in _LINE_BREAK.split("\n".join(cue.lines))]

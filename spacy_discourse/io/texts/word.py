@@ -26,6 +26,7 @@ _CHARACTERS = {"tab": " ", "ptab": " ", "noBreakHyphen": "\u2011", "softHyphen":
 
 
 def read(source: Source) -> Iterator[Document]:
+    """The file as one document, with its footnotes and endnotes last."""
     parts = _read_parts(source)
     styles = parts.pop("styles", None)
     found = [] if styles is None else styles.iterfind("{*}style")

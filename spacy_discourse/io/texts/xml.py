@@ -40,6 +40,7 @@ _HEADER_FIELDS = ("title", "author")
 
 
 def read(source: Source) -> Iterator[Document]:
+    """The file as one document. TEI's title and author become its meta."""
     text, reader = source.markup(), _Reader()
     if re.search(r"(?i)<!doctype html|<html[\s>]", text[:1000]):
         add_page(text, reader.paragraphs, source.name)

@@ -257,6 +257,7 @@ def _is_respelt(found: list[str], given: list[str]) -> bool:
 
 
 def read(path: Path, context: Context) -> Iterator[Document]:
+    """The documents of a `.rels` file, with the text of its token file."""
     found = list(documents_with_rows(path, context))
     habits = Habits([row for _, _, rows in found for row in rows])
     for document, connectives, rows in found:
