@@ -134,8 +134,7 @@ class Editor {
       if (record !== relation.record) relation.update(record);
     }
     const relation = entry ? relationOf(entry) : view.pinned;
-    view.gather();
-    view.pin(relation?.record ? relation : null, { refilter: true });
+    view.gather(relation?.record ? relation : null);
     if (entry) view.last = relation;
     return relation;
   }
@@ -251,7 +250,7 @@ class Editor {
     const { text, span } = this.selection.current ?? {};
     const words = text?.words([span]).replace(/^(.{24}).{3,}(.{24})$/su, "$1…$2");
     const missing = this.record && (this.draft || this.view.pinned.isCorrected) && lacks(this.record, this.view.labels);
-    const idle = missing ? `It needs ${missing}. Select words, then press their part.` : "Select words, then press their part.";
+    const idle = `${missing ? `It needs ${missing}. ` : ""}Select words, then press their button.`;
     const { hint } = this.form.elements;
     hint.value = problem ?? (words ? `Selected: “${words}”` : idle);
     hint.toggleAttribute("data-unsaved", Boolean(problem || (missing && !words)));

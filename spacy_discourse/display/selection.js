@@ -36,6 +36,7 @@ class WordSelection {
       text.section.addEventListener("pointerdown", (event) => event.pointerType === "mouse" && this.forget());
       text.section.addEventListener("click", (event) => {
         if (this.tapsWords && this.pointer !== "mouse" && event.target.matches("span")) this.tap(text, event);
+        else this.cursor = null;
       });
     }
     document.addEventListener("pointerdown", (event) => (this.pointer = event.pointerType), true);

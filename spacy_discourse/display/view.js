@@ -70,10 +70,9 @@ class View {
     if (this.isPage && this.texts.length && !isCompared) this.editor = new Editor(this);
 
     this.prepareMarkup(isCompared);
-    this.gather();
-    this.refilter();
+    if (this.editor) this.editor.restore();
+    else this.gather(null);
     const { filters, editing } = (this.isPage && load("sessionStorage", this.key)) || {};
-    this.editor?.restore();
     if (filters) this.setFilters(filters);
     if (editing) this.editor?.turn(true);
     this.form.hidden = !this.editor && !this.relations.length && this.texts.length < 2;
@@ -112,10 +111,11 @@ class View {
     for (const part of [form, ...texts.map(({ section }) => section.firstElementChild)]) observer.observe(part);
   }
 
-  /* List the relations as they now stand. */
-  gather() {
+  /* List the relations as they now stand, and pin one. */
+  gather(pinned) {
     this.relations = this.texts.flatMap((text) => text.relations.filter(({ record }) => record)).sort(byPosition);
     this.filters.offer(this.relations);
+    this.pin(pinned, { refilter: true });
   }
 
   /* Hide what is not wanted. The pinned relation stays, though a correction may have taken it out of the filter. */
@@ -193,12 +193,13 @@ class View {
     const match = matches.at((here < 0 ? following - (direction < 0) : here + direction) % matches.length);
     if (!match) return;
     this.pin(match);
-    this.reveal(match, { focus: !this.form.contains(document.activeElement) });
+    this.reveal(match);
   }
 
-  reveal({ tag, text }, { focus = true } = {}) {
+  /* A button that is pressed again and again keeps the focus. */
+  reveal({ tag, text }) {
     if (text.section.hidden) this.setFilters({ ...this.filters.state, text: "" });
-    if (focus) tag.focus({ preventScroll: true });
+    if (!document.activeElement?.matches("[name=next], [name=previous], [name=undo], [name=redo]")) tag.focus({ preventScroll: true });
     tag.scrollIntoView({ block: "nearest" });
     this.placePanel();
     if (this.editor?.isOn) this.scrollClear(tag.getBoundingClientRect());
@@ -245,7 +246,10 @@ class View {
       this.remember();
       if (event.target === fields.text) (this.isPage ? window : root).scrollTo(0, 0);
     });
-    fields.unfold.addEventListener("click", () => (fields.unfold.ariaExpanded = String(fields.unfold.ariaExpanded !== "true")));
+    fields.unfold.addEventListener("click", () => {
+      fields.unfold.ariaExpanded = String(fields.unfold.ariaExpanded !== "true");
+      this.pin(null); // There is no room for the panel as well.
+    });
     fields.previous.addEventListener("click", () => this.step(-1));
     fields.next.addEventListener("click", () => this.step(1));
     fields.help.addEventListener("click", () => root.querySelector(".sd-help").showModal());
@@ -259,9 +263,9 @@ class View {
       if (event.pointerType !== "touch" && !panel.contains(event.target)) this.preview(this.targets.get(event.target) ?? focused());
     });
     root.addEventListener("mouseleave", () => this.preview(focused()));
-    root.addEventListener("focusin", (event) => panel.contains(event.target) || this.preview(focused()));
+    root.addEventListener("focusin", (event) => panel.contains(event.target) || this.preview(this.targets.get(event.target)));
     root.addEventListener("focusout", (event) => {
-      // Moving a corrected tag takes its focus, in the middle of redrawing.
+      // Moving a corrected tag takes its focus too, while nothing is lit.
       if (this.lit && !panel.contains(event.relatedTarget)) this.preview(null);
     });
     root.addEventListener("click", (event) => {

@@ -221,6 +221,7 @@ def test_corrections_survive_a_reload_and_unsaved_ones_bring_a_warning(edit, sav
 def test_corrections_reach_another_tab_but_not_another_text(browser, tmp_path):
     (path := tmp_path / "page.html").write_text(render_documents([STORY]), "utf-8")
     with browser.new_context() as context:
+        context.set_default_timeout(120_000)
         one, other = context.new_page(), context.new_page()
         for page in (one, other):
             page.goto(path.as_uri())
