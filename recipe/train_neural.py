@@ -46,9 +46,18 @@ DEV_ARTICLES = re.compile(
     "|nytimes_184853|upi_176266)-"
 )
 # Chosen on the dev splits.
+_OURS = Decoding(
+    unit_threshold=0.2,
+    connective_threshold=0.25,
+    unlisted_connective_threshold=0.25,
+    anchor_threshold=0.15,
+    implicit_threshold=0.21,
+    signalled_threshold=0.25,
+    rules=RULES_VERSION,
+)
 DECODING = {
-    "english": {DEFAULT_SCHEME: Decoding(rules=RULES_VERSION), GUM_SCHEME: Decoding()},
-    "multilingual": {DEFAULT_SCHEME: Decoding(rules=RULES_VERSION), GUM_SCHEME: Decoding()},
+    "english": {DEFAULT_SCHEME: _OURS, GUM_SCHEME: Decoding()},
+    "multilingual": {DEFAULT_SCHEME: _OURS, GUM_SCHEME: Decoding()},
 }
 PASSAGE_CHARACTERS = 1300  # What the trainer reads at a time.
 

@@ -131,7 +131,9 @@ def by_evidence(row: Row) -> tuple[float, int, str]:
 class _Counts:
     """A sparse matrix of documents by features, each a kind and a label."""
 
-    def __init__(self, groups: Mapping[str, Iterable[Document]], kinds: Sequence[str], counting: Counting) -> None:
+    def __init__(
+        self, groups: Mapping[str, Iterable[Document]], kinds: Sequence[str], counting: Counting
+    ) -> None:
         columns: dict[tuple[str, str], int] = {}
         owners, lengths, wordless, values, indices, ends = [], [], [], [], [], [0]
         for owner, documents in enumerate(groups.values()):

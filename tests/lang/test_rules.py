@@ -31,6 +31,7 @@ def parts(marked, sense, type="Phrasal"):
         "[1 The fire] [c wasn't caused by] [2 the heater].",
         "[1 The fire] was never directly [c due to] [2 the heater].",
         "[1 She left] not [c because] [2 it was late].",
+        "[1 She did not leave] [c because] [2 it rained], but because she was tired.",
         "There is no evidence that [1 the drug] [c causes] [2 cancer].",
         "We ruled out that [1 ice] [c caused] [2 the skid].",
         "[1 Neither wind nor ice] [c caused] [2 the skid].",
@@ -47,6 +48,8 @@ def test_a_denied_cause_gives_no_relation(marked):
         "[1 She left] not only [c because] [2 it was late].",
         "[1 They asked, but we could not], [c because] [2 it was late].",
         "We cannot rule out that [1 ice] [c caused] [2 the skid].",
+        "[1 We did not go] [c because] [2 it rained]; instead we read.",
+        "[1 The soil is] [c not rich enough] [2 to grow wheat].",
         "[1 Nothing moved] [c because of] [2 the strike].",
     ],
 )

@@ -2,7 +2,7 @@
 
 import re
 
-from ...core.records import Record
+from ...core.records import Record, part_text
 
 _NOT = r"(?:\b(?:not|never|cannot|neither|nor|no longer|in no way|unlikely to)|n['’]t)"
 # "Not only because" and its like affirm the cause.
@@ -19,6 +19,9 @@ _BEFORE_CLAUSE = re.compile(
     r"\s+(?:that\s+)?\Z",
     re.I,
 )
+_NO_DENIAL = re.compile(r"surprising|enough", re.I)
+# "She did not leave because it rained, but because…": another reason takes this one's place.
+_TRUE_REASON = re.compile(r"(?:,? but (?:rather )?because|\s*[;—–](?: \w+){1,3} (?:because|simply|merely))\b")
 _NO_SUBJECT = re.compile(r"(?:neither|none of|nothing)\b", re.I)
 _REACH = 80
 
@@ -32,7 +35,8 @@ def is_denied(text: str, record: Record) -> bool:
     signal = text[start:end] if end - start < _REACH and len(record.connective) == 1 else ""
     is_verb = text[start:end].lower().endswith(("ed", "es", "ed to", "ed in", "led to", "responsible for"))
     return bool(
-        (_IN_SIGNAL.search(signal) and not signal.lower().startswith(("not surprising", "not least")))
+        (_IN_SIGNAL.search(signal) and not _NO_DENIAL.search(signal))
+        or (_IN_SIGNAL.search(part_text(text, record.arg1)) and _TRUE_REASON.match(text, record.arg2[-1][1]))
         or _BEFORE_SIGNAL.search(text, max(0, start - _REACH), start)
         or _BEFORE_CLAUSE.search(text, max(0, first - _REACH), first)
         or (is_verb and first < start and _NO_SUBJECT.match(text, first))
