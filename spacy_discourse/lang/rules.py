@@ -5,6 +5,7 @@ Weights name the version of the rules that they were tuned with. A change of res
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ..core.consistency import without_repeats
 from ..core.records import Record, in_text_order, merged
@@ -26,7 +27,17 @@ def apply_rules(
     records = [with_whole_list(text, record, sentence_starts) for record in records]
     if language == "en":
         records = [resolved(text, r, sentence_starts) for r in records if not is_denied(text, r)]
+        records = [_with_infinitive(text, record) for record in records]
     return in_text_order(without_repeats(_without_denied_content(records)))
+
+
+def _with_infinitive(text: str, record: Record) -> Record:
+    """In "too heavy to lift", as in a purpose, "to" is no signal: it stays in Arg2."""
+    if len(record.connective) > 1:
+        (start, end), (first, last), *rest = record.connective[-1], *record.arg2
+        if text[start:end] == "to" and text[end:first].isspace():
+            return replace(record, connective=record.connective[:-1], arg2=((start, last), *rest))
+    return record
 
 
 def _without_denied_content(records: Sequence[Record]) -> list[Record]:

@@ -101,6 +101,11 @@ def test_a_list_is_one_whole_argument(marked, start, end):
     assert arg2.startswith(start) and arg2.endswith(end)
 
 
+def test_to_stays_with_its_infinitive():
+    found, _ = parts("[1 The box is] [c too] [1 heavy] [c to] [2 lift].", RESULT, "AltLex")
+    assert found == ["too", "The box is … heavy", "to lift"]
+
+
 def test_a_condition_inside_an_item_keeps_to_it():
     marked = "You may: (a) [1 leave] [c if] [2 it rains]; (b) stay."
     assert parts(marked, CONDITION, "Explicit")[0][2] == "it rains"
