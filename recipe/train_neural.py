@@ -47,12 +47,13 @@ DEV_ARTICLES = re.compile(
 )
 # Chosen on the dev splits.
 _OURS = Decoding(
-    unit_threshold=0.2,
+    unit_threshold=0.1,
+    exact_weight=0.3,
     connective_threshold=0.25,
     unlisted_connective_threshold=0.25,
     anchor_threshold=0.15,
-    implicit_threshold=0.21,
-    signalled_threshold=0.25,
+    implicit_threshold=0.25,
+    signalled_threshold=0.3,
     rules=RULES_VERSION,
 )
 DECODING = {

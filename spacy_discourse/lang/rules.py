@@ -11,8 +11,8 @@ from ..core.consistency import without_repeats
 from ..core.records import Record, in_text_order, merged
 from .en.negation import is_denied
 from .en.pointers import resolved
+from .extents import with_whole_list, with_whole_quotation
 from .lexicon import SENSES
-from .lists import with_whole_list
 
 RULES_VERSION = 1
 
@@ -20,11 +20,11 @@ RULES_VERSION = 1
 def apply_rules(
     text: str, records: Sequence[Record], sentence_starts: Sequence[int], language: str = "en"
 ) -> list[Record]:
-    """The relations with whole lists and no bare "this", and without those that are denied or repeated.
+    """The relations with whole lists and quotations, no bare "this", and none that is denied or repeated.
 
     sentence_starts: the first character of each sentence, in order.
     """
-    records = [with_whole_list(text, record, sentence_starts) for record in records]
+    records = [with_whole_quotation(text, with_whole_list(text, r, sentence_starts)) for r in records]
     if language == "en":
         records = [resolved(text, r, sentence_starts) for r in records if not is_denied(text, r)]
         records = [_with_infinitive(text, record) for record in records]

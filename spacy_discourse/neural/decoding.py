@@ -25,6 +25,7 @@ class Decoding:
     repeats_arguments: bool = False  # May a relation without a connective have another's arguments?
     answers_statements: bool = False  # May a Hypophora's Arg1 end without a question mark?
     fuses_layer_norm: bool = False  # Fusing is slower, and rounds differently.
+    exact_weight: float | None = None  # That of `safest_roles`, or None for the likeliest arguments.
     rules: int = 0  # The version of `lang.rules`, or 0 to keep to the conventions of the corpus alone.
 
 

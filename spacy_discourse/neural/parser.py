@@ -167,7 +167,12 @@ class NeuralParser:
             *_unit_anchors(segment.units, related, decoding.anchor_threshold, len(window.connectives)),
         ]
         anchors = [anchor for anchor in anchors if window.kept.start <= anchor.position < window.kept.stop]
-        decoded = role_crf.best_roles(related.roles[[anchor.row for anchor in anchors]])
+        scores = related.roles[[anchor.row for anchor in anchors]]
+        if decoding.exact_weight is None:
+            decoded = role_crf.best_roles(scores)
+        else:
+            words = segment.words_within_reach([anchor.position for anchor in anchors])
+            decoded = role_crf.safest_roles(scores, words, decoding.exact_weight)
         seen: set[tuple[Offsets, ...]] = set()
         for anchor, roles, roles_prob in zip(anchors, *decoded, strict=True):
             (arg1, arg2), boundaries_prob = segment.arguments(anchor.position, anchor.connective, roles)

@@ -21,6 +21,16 @@ START = np.where(np.arange(len(STATES)) == 0, 0, IMPOSSIBLE).astype(np.float32)
 MOVES = np.where(FOLLOWS, 0, IMPOSSIBLE).astype(np.float32)
 END = np.where(IS_FINAL, 0, IMPOSSIBLE).astype(np.float32)
 
+SAMPLES = 41
+_OVERLAP = 0.7
+_TINY = 1e-300
+# A lattice in place of random numbers: each unit has evenly spread draws, in an order of its own.
+_DRAWS = (
+    (np.outer(7 ** (np.arange(REACH) % 20) % SAMPLES, np.arange(SAMPLES)) + 11 * np.arange(REACH)[:, None])
+    % SAMPLES
+    + 0.5
+) / SAMPLES
+
 
 def only(roles: np.ndarray) -> np.ndarray:
     """Scores, with a last axis of roles, that rule out every role but the given one."""
@@ -47,3 +57,41 @@ def best_roles(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         roles[:, unit] = LAST_ROLE[state]
         state = came_from[unit][np.arange(anchors), state]
     return roles, np.exp((best + END).max(axis=1) - np.logaddexp.reduce(total + END, axis=1))
+
+
+def safest_roles(scores: np.ndarray, words: np.ndarray, exact_weight: float) -> tuple[np.ndarray, np.ndarray]:
+    """Minimum Bayes risk: of the paths in a sample, the one that most others agree with, and their share.
+
+    The likeliest path is often a short argument among many longer ones that are all nearly alike.
+    scores: as for `best_roles`. words: (anchors, units), the length of each unit.
+    exact_weight: what agreeing exactly adds to agreeing by word overlap.
+    """
+    paths = sample_roles(scores)
+    overlaps = []
+    for role in (ARG1, ARG2):
+        inside = (paths == role).astype(np.float32)
+        shared = (inside * words[:, None].astype(np.float32)) @ inside.transpose(0, 2, 1)
+        sizes = shared.diagonal(axis1=1, axis2=2)
+        overlaps.append(2 * shared / np.maximum(sizes[:, :, None] + sizes[:, None], 1))
+    overlap = np.minimum(*overlaps)
+    agreeing = (overlap >= _OVERLAP).mean(axis=2)
+    chosen = np.arange(len(paths)), (agreeing + exact_weight * (overlap == 1).mean(axis=2)).argmax(axis=1)
+    return paths[chosen], agreeing[chosen]
+
+
+def sample_roles(scores: np.ndarray) -> np.ndarray:
+    """(anchors, SAMPLES, units): paths as frequent as they are likely. Equal scores give equal paths."""
+    anchors, units = scores.shape[:2]
+    logits = (scores[..., LAST_ROLE] + MOVES).astype(np.float64).swapaxes(0, 1)
+    moves = np.exp(logits - logits.max(axis=(2, 3), keepdims=True))
+    onward = np.tile(IS_FINAL.astype(np.float64), (anchors, 1))
+    for unit in reversed(range(units)):
+        moves[unit] *= onward[:, None]
+        onward = moves[unit].sum(axis=2)
+        onward /= onward.max(axis=1, keepdims=True) + _TINY
+    bounds = moves.cumsum(axis=3)
+    bounds = bounds[..., :-1] / (bounds[..., -1:] + _TINY)
+    rows, states = np.arange(anchors)[:, None], np.zeros((units + 1, anchors, SAMPLES), dtype=np.int64)
+    for unit in range(units):
+        states[unit + 1] = (bounds[unit][rows, states[unit]] < _DRAWS[unit][:, None]).sum(axis=2)
+    return LAST_ROLE[states[1:].transpose(1, 2, 0)]

@@ -21,6 +21,15 @@ class Segment(NamedTuple):
     def unit_at(self, position: int) -> int:
         return int(np.searchsorted(self.units, position, side="right")) - 1
 
+    def words_within_reach(self, positions: list[int]) -> np.ndarray:
+        """(positions, REACH): how many words each unit around a position has."""
+        words = np.add.reduceat(
+            self.subwords.starts_word & self.subwords.is_content, self.units, dtype=np.int64
+        )
+        places = self.units.searchsorted(np.array(positions, dtype=np.int64), side="right") - 1
+        padded = np.pad(words, (role_crf.UNITS_BEFORE, role_crf.UNITS_AFTER))
+        return padded[places[:, None] + np.arange(role_crf.REACH)]
+
     def arguments(
         self, position: int, connective: np.ndarray, roles: np.ndarray
     ) -> tuple[list[Offsets], float]:

@@ -37,7 +37,7 @@ def _from_version_2(manifest: dict[str, Any]) -> dict[str, Any]:
         "labels": list(range(len(manifest["labels"]))),
         "label_counts": manifest["label_counts"],
         "calibration": manifest["calibration"] | {"by_type": {}},
-        "decoding": decoding | {"signalled_threshold": 0.0, "rules": 0},
+        "decoding": decoding | {"signalled_threshold": 0.0, "exact_weight": None, "rules": 0},
     }
     # In another language, the lexicon's first word for a sense spelt it out.
     inserted = {

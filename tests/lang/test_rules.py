@@ -101,6 +101,17 @@ def test_a_list_is_one_whole_argument(marked, start, end):
     assert arg2.startswith(start) and arg2.endswith(end)
 
 
+@pytest.mark.parametrize("marks", ['""', "“”", "„“", "«»"])
+def test_a_quotation_is_whole(marks):
+    marked = "{0}Go.{1} [1 She] [c said]: {0}[2 It is late]. We must go.{1} He stayed.".format(*marks)
+    assert parts(marked, "Attribution.Positive", "Attribution")[0][2] == "It is late. We must go"
+
+
+def test_an_attribution_inside_a_quotation_keeps_to_its_clause():
+    marked = '"[1 He] [c said] [2 it was late]. We left."'
+    assert parts(marked, "Attribution.Positive", "Attribution")[0][2] == "it was late"
+
+
 def test_to_stays_with_its_infinitive():
     found, _ = parts("[1 The box is] [c too] [1 heavy] [c to] [2 lift].", RESULT, "AltLex")
     assert found == ["too", "The box is … heavy", "to lift"]

@@ -1,4 +1,4 @@
-"""A list of conditions or items belongs to its argument whole. Parsers apply this through `apply_rules`."""
+"""A list or a quotation belongs to its argument whole. Parsers apply this through `apply_rules`."""
 
 import re
 from bisect import bisect_right
@@ -7,13 +7,37 @@ from dataclasses import replace
 from itertools import count
 from string import ascii_lowercase
 
-from ..core.records import Offsets, Record
+from ..core.records import Offsets, Record, merged
+from ..core.relation_types import ATTRIBUTION
 
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
 _FIRST_MARKER = re.compile(r"(?P<lead>\s*(?:[:—]\s*)?)(?P<marker>\(?[aAi1]\)|[a1]\.(?=\s)|[-*•–](?=\s))")
 _LONGEST_ITEM = 1200  # In characters.
+_QUOTATION = re.compile(r'„[^„“”]+[“”]|“[^“”]+”|«[^«»]+»|(?<![^\s(:])"(?=\S)[^"]+(?<=\S)"')
+_FIRST_TO_LAST_WORD = re.compile(r"[$£€#@]?[^\W_](?:.*[^\W_])?%?", re.S)
 _BREAK = re.compile(r"\n\s*\n")
 _UP_TO_LAST_WORD = re.compile(r".*[^\W_][%)]?", re.S)
+
+
+def with_whole_quotation(text: str, record: Record) -> Record:
+    """An Attribution with all of each quotation that its content starts or ends in."""
+    if record.type != ATTRIBUTION:
+        return record
+    first, last = record.arg2[0][0], record.arg2[-1][1]
+    before, after = max(0, first - _LONGEST_ITEM), last + _LONGEST_ITEM
+    start = max([before, *(gap.end() for gap in _BREAK.finditer(text, before, first))])
+    end = gap.start() if (gap := _BREAK.search(text, last, after)) else after
+    quoted = [
+        words.span()
+        for found in _QUOTATION.finditer(text, start, end)
+        if _touches(found.span(), record.arg2) and not _touches(found.span(), record.connective + record.arg1)
+        if (words := _FIRST_TO_LAST_WORD.search(text, *found.span()))
+    ]
+    return replace(record, arg2=merged([*record.arg2, *quoted]))
+
+
+def _touches(span: tuple[int, int], part: Offsets) -> bool:
+    return any(start < span[1] and span[0] < end for start, end in part)
 
 
 def with_whole_list(text: str, record: Record, sentence_starts: Sequence[int]) -> Record:
