@@ -1,4 +1,4 @@
-"""Examples for rare connectives: sentences whose connective is swapped for one of its family and sense."""
+"""More examples from those at hand: with a connective swapped for one of its kin, moved, or given a list."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -9,14 +9,15 @@ from random import Random
 
 from spacy_discourse import Document, Record
 from spacy_discourse.core.records import part_text
+from spacy_discourse.core.relation_types import ALTLEX, EXPLICIT
 from spacy_discourse.lang import lexicon
 
 from .examples import moved
 
 LEXICON = lexicon.load("en")
 _LONGEST_HOST = 400
-_LEAST_SCORE = 0.5
-# The chance of a phrase's usual sense, where it has several.
+_SCORE_THRESHOLD = 0.5
+# The probability of a phrase's usual sense, where it has several.
 _USUAL = 0.6
 # These need a clause of a special form, so they have written examples only.
 _UNLIKE_THEIR_KIN = re.compile(
@@ -32,6 +33,18 @@ _CLOSING = {
     **dict.fromkeys(["instead", "anyway", "anyhow", "as well", "nevertheless", "nonetheless"], " "),
     **dict.fromkeys(["regardless", "all the same", "afterwards", "as a result", "in the meantime"], " "),
 }
+_BEFORE_LIST = ("if", "unless", "provided that", "because", "when", "only if", "as long as", "where", "until")
+# What follows the connective, what precedes each item, and the items' markers.
+_LIST_STYLES = [
+    *(
+        (lead, " ", markers)
+        for lead in (":", ":", "")
+        for markers in ("(a) (b) (c) (d)", "(i) (ii) (iii) (iv)")
+    ),
+    *((":", "\n\n", markers) for markers in ("(a) (b) (c) (d)", "1. 2. 3. 4.", "- - - -", "• • • •")),
+    (":", " ", "(1) (2) (3) (4)"),
+]
+_MOST_ITEMS = 4
 _RELATIVE = re.compile(r"\b(which|whereupon|meaning|resulting)\b")
 
 
@@ -63,11 +76,37 @@ def closing(documents: Sequence[Document], each: int, seed: int = 0) -> list[Doc
             clause = host.text[first].upper() + host.text[first + 1 : last]
             text = f"{host.text[:start]}{clause}{gap}{phrase}."
             place = (len(text) - len(phrase) - 1, len(text) - 1)
-            record = replace(
-                record, type="Explicit", connective=(place,), arg2=((start, start + len(clause)),)
-            )
-            meta = {"genre": "example", "undecided": [[0, place[0]]]}
+            record = replace(record, type=EXPLICIT, connective=(place,), arg2=((start, start + len(clause)),))
+            meta = {"undecided": [[0, place[0]]]}
             examples.append(Document(f"closing_{phrase}_{number}", text, [record], meta))
+    return examples
+
+
+def listed(documents: Sequence[Document], count: int, seed: int = 0) -> list[Document]:
+    """Examples whose Arg2 is a list, made of the Arg2s of several that a subordinator ends."""
+    random, hosts = Random(seed), defaultdict(list)
+    for host in (host for document in documents for host in _hosts(document)):
+        [record] = host.relations
+        phrase = part_text(host.text, record.connective)
+        if phrase in _BEFORE_LIST and record.arg1[-1][1] < record.connective[0][0] and len(record.arg2) == 1:
+            hosts[phrase].append(host)
+    examples = []
+    pools = [pool for pool in hosts.values() if len(pool) >= _MOST_ITEMS]
+    for number in range(count if pools else 0):
+        items = random.sample(random.choice(pools), random.randint(2, _MOST_ITEMS))
+        [record], (lead, gap, markers) = items[0].relations, random.choice(_LIST_STYLES)
+        start, end = record.connective[0]
+        texts = [
+            f"{m} {part_text(h.text, h.relations[0].arg2)}"
+            for m, h in zip(markers.split(), items, strict=False)
+        ]
+        stop = random.choice(";;,")
+        whole = f"{(stop + gap).join(texts[:-1])}{stop} {random.choice(['and', 'or'])}{gap}{texts[-1]}"
+        text = f"{items[0].text[:end]}{lead}{gap}{whole}."
+        record = replace(record, arg2=((len(text) - len(whole) - 1, len(text) - 1),))
+        examples.append(
+            Document(f"list_{number}", text, [record], {"undecided": [[0, start], [end, len(text)]]})
+        )
     return examples
 
 
@@ -87,9 +126,10 @@ def _hosts(document: Document) -> Iterator[Document]:
     edges = [0, *starts, len(text)]
     for record in document.relations:
         entry = LEXICON.get(lexicon.normal_phrase(part_text(text, record.connective)))
-        is_sure = record.score is None or record.score >= _LEAST_SCORE
+        is_sure = record.score is None or record.score >= _SCORE_THRESHOLD
         if (
             entry
+            and record.type in (EXPLICIT, ALTLEX)
             and is_sure
             and len(record.connective) == 1
             and record.arg1
@@ -139,4 +179,4 @@ def _swap(host: Document, phrase: str, id: str, random: Random) -> Document:
     stop = start + len(words)
     record = moved(record, end, len(text) - len(host.text))
     record = replace(record, type=LEXICON[phrase].type, connective=((start, stop),))
-    return Document(id, text, [record], {"genre": "example", "undecided": [[0, start], [stop, len(text)]]})
+    return Document(id, text, [record], {"undecided": [[0, start], [stop, len(text)]]})

@@ -15,7 +15,7 @@ from spacy_discourse import DiscourseError, write_corpus
 from spacy_discourse.cli import main
 from spacy_discourse.pipeline.loading import load_pipeline
 from spacy_discourse.pipeline.pairs import as_relation
-from spacy_discourse.pipeline.stages import RELATION_STAGES
+from spacy_discourse.pipeline.stages import STAGES
 
 FROZEN = Path(__file__).parent / "version1" / "pipeline"
 CASCADE, NEURAL = "discourse_parser", "neural_discourse_parser"
@@ -150,7 +150,7 @@ def test_labels_are_the_senses_that_the_config_allows(name):
 
 
 def test_stages_say_what_they_need_and_give():
-    stages = [f"discourse_{s}" for s in ("connective_matcher", "connective_classifier", *RELATION_STAGES)]
+    stages = [f"discourse_{s}" for s in STAGES]
     nlp = spacy.blank("en")
     for stage in reversed(stages):
         nlp.add_pipe(stage, first=True, config={"model": str(FROZEN / CASCADE)})

@@ -4,16 +4,15 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-import numpy as np
-
 from ..core.records import Offsets, Probabilities, Record, merged
 from .linear.arrays import Array, columns
+from .syntax.view import View
 from .syntax.words import Words
 
 Ranges = tuple[tuple[int, int], ...]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Draft:
     """`score` is the product of the probabilities of the decisions so far, until it is calibrated."""
 
@@ -33,11 +32,22 @@ class Draft:
 
     @property
     def targets(self) -> Collection[str]:
-        """What a classifier learns from it: its senses, or the chances that a teacher gave to several."""
-        return {sense: chance for sense, chance in self.probabilities or () if chance} or self.senses
+        """What a classifier learns from it: its senses, or a teacher's probabilities for several."""
+        return {
+            sense: probability for sense, probability in self.probabilities or () if probability
+        } or self.senses
 
     def weigh(self, probability: float) -> None:
         self.score = probability if self.score is None else self.score * probability
+
+
+def as_spans(connectives: Sequence[Ranges]) -> Array:
+    """(4, n): the start and end of each connective's first piece, then of its second, or 0 and 0."""
+    return columns([pieces[0] + (pieces[-1] if len(pieces) > 1 else (0, 0)) for pieces in connectives], 4)
+
+
+def as_ranges(spans: Array) -> list[Ranges]:
+    return [((a, b), (c, d)) if d else ((a, b),) for a, b, c, d in spans.T.tolist()]
 
 
 def outer_edges(parts: Sequence[Ranges]) -> Array:
@@ -45,9 +55,26 @@ def outer_edges(parts: Sequence[Ranges]) -> Array:
     return columns([(part[0][0], part[-1][1]) for part in parts], 2)
 
 
-def longest_pieces(parts: Sequence[Ranges]) -> Array:
-    """(2, n): the longest range of each part."""
-    return columns([part[0] if len(part) == 1 else max(part, key=lambda r: r[1] - r[0]) for part in parts], 2)
+def longest_pieces(arguments: Sequence[tuple[Ranges, Ranges]]) -> Array:
+    """(4, n): the longest range of each Arg1, and that of each Arg2."""
+    return columns([_longest(arg1) + _longest(arg2) for arg1, arg2 in arguments], 4)
+
+
+def _longest(part: Ranges) -> tuple[int, int]:
+    return part[0] if len(part) == 1 else max(part, key=lambda piece: piece[1] - piece[0])
+
+
+def sentences_of(view: View, drafts: list[Draft]) -> Array:
+    """(2, n): the sentence of Arg1's last word, but never a later one than the anchor's; and the anchor's."""
+    of, next_word, last_word = view.sentences.of.data, view.words.next_word.data, view.words.last_word.data
+    pairs = [(of[last_word[d.arg1[-1][1] - 1]], of[next_word[d.anchor]]) for d in drafts]
+    return columns([(first if first < own else own, own) for first, own in pairs], 2)
+
+
+def without(drafts: list[Draft], judged: Sequence[Draft], but: Sequence[Draft]) -> list[Draft]:
+    """The drafts, without those that a stage has judged and has not kept."""
+    dropped = set(judged).difference(but)
+    return [draft for draft in drafts if draft not in dropped] if dropped else drafts
 
 
 def to_ranges(words: Words, doc: int, parts: Sequence[Offsets]) -> list[Ranges]:
@@ -75,16 +102,20 @@ def to_drafts(words: Words, doc: int, records: Sequence[Record]) -> list[Draft]:
     ]
 
 
+def to_record(words: Words, draft: Draft) -> Record:
+    start, end = words.characters
+    connective, arg1, arg2 = [
+        tuple([(start[first], end[stop - 1]) for first, stop in part])
+        for part in (draft.connective, draft.arg1, draft.arg2)
+    ]
+    notes = draft.score, draft.implicit_connective, draft.probabilities
+    return Record(draft.type, draft.senses, connective, arg1, arg2, *notes)
+
+
 def to_records(words: Words, drafts: Iterable[Draft]) -> list[list[Record]]:
     """The relations of each Doc of the batch."""
-    origin = words.origins.take(words.doc)
-    start, end, doc = (a.astype(np.int64).data for a in (words.start - origin, words.end - origin, words.doc))
     records: list[list[Record]] = [[] for _ in words.docs]
+    doc = words.doc.data
     for draft in drafts:
-        connective, arg1, arg2 = (
-            tuple([(start[first], end[stop - 1]) for first, stop in part])
-            for part in (draft.connective, draft.arg1, draft.arg2)
-        )
-        notes = draft.score, draft.implicit_connective, draft.probabilities
-        records[doc[draft.anchor]].append(Record(draft.type, draft.senses, connective, arg1, arg2, *notes))
+        records[doc[draft.anchor]].append(to_record(words, draft))
     return records

@@ -9,7 +9,7 @@ from .draft import Draft, to_drafts
 from .features.pair_features import BETWEEN, WITHIN
 from .linear.arrays import Array
 from .model import Model
-from .runner import Runner
+from .parser import Runner
 from .stages import explicit_sense, nonexplicit_sense
 from .syntax.view import View
 
@@ -17,19 +17,19 @@ from .syntax.view import View
 def sense_chances(
     runner: Runner, docs: Sequence[Doc], given: Sequence[Sequence[Record]]
 ) -> list[list[dict[str, float]]]:
-    """For each relation the chance of every sense, or {} if it lacks an argument. Only its parts are read."""
+    """For each relation, by its parts alone, the probability of every sense; {} if it lacks an argument."""
     results: list[list[dict[str, float]]] = [[{} for _ in records] for records in given]
     for numbers, model, words in runner.groups(docs):
         drafts = [to_drafts(words, n, given[number]) for n, number in enumerate(numbers)]
         complete = [draft for group in drafts for draft in group if draft.arg1 and draft.arg2]
         nothing = dict.fromkeys(_all_senses(model), 0.0)
-        chances = {
-            id(draft): nothing | dict(zip(senses, row, strict=True))
+        probs = {
+            draft: nothing | dict(zip(senses, row, strict=True))
             for senses, group, table in _tables(model, runner.view(model, words), complete)
             for draft, row in zip(group, table.tolist(), strict=True)
         }
         for number, group in zip(numbers, drafts, strict=True):
-            results[number] = [chances.get(id(draft), {}) for draft in group]
+            results[number] = [probs.get(draft, {}) for draft in group]
     return results
 
 
@@ -46,15 +46,15 @@ def _tables(
     model: Model, view: View, drafts: list[Draft]
 ) -> Iterator[tuple[Sequence[str], list[Draft], Array]]:
     if (explicit := [draft for draft in drafts if draft.connective]) and "explicit_sense" in model.weights:
-        labels, chances = explicit_sense.sense_chances(model, view, explicit)
-        yield labels, explicit, chances
+        labels, probs = explicit_sense.sense_probs(model, view, explicit)
+        yield labels, explicit, probs
     others = [draft for draft in drafts if not draft.connective]
-    for labels, group, chances in nonexplicit_sense.given_chances(model, view, others, drafts):
-        senses, chances = nonexplicit_sense.by_sense(labels, chances)
-        yield senses, group, chances
+    for labels, group, probs in nonexplicit_sense.given_probs(model, view, others, drafts):
+        senses, probs = nonexplicit_sense.by_sense(labels, probs)
+        yield senses, group, probs
 
 
 def set_senses(model: Model, view: View, drafts: list[Draft]) -> None:
     complete = [draft for draft in drafts if draft.arg1 and draft.arg2]
-    explicit_sense.predict(model, view, complete)
+    explicit_sense.classify(model, view, [draft for draft in complete if draft.connective])
     nonexplicit_sense.classify(model, view, [draft for draft in complete if not draft.connective], complete)

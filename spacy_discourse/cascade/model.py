@@ -1,14 +1,13 @@
 """What the cascade has learned for one kind of syntax, and how stages add to it."""
 
-import json
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from importlib.resources import files
-from typing import Any, TypedDict, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
+from ..lang.en.wordlists import WordLists
 from .draft import Draft
 from .linear.arrays import Array, group_argmax, group_softmax, softmax
 from .linear.hashing import Atoms
@@ -20,41 +19,52 @@ from .syntax.view import View
 
 # What each atom means. Stored weights are valid only with the atoms that trained them, so an
 # existing atom never changes: add a new one, or raise this and keep the old code for old weights.
-FEATURE_VERSION = 2
+FEATURE_VERSION = 3
 NONE = "None"
-# Version 1 did not count its training text. Its bundled weights had about this much.
-_WORDS_OF_VERSION1 = 130_000
+EXACT, OVERLAP = "exact", "overlap"
 
 T = TypeVar("T")
+Table = TypeVar("Table")
 
 
-class Tables(TypedDict, total=False):
-    """What a model knows besides its weights. It is stored as JSON."""
+@dataclass
+class Tables:
+    """What a model knows besides its weights. It is stored as JSON.
 
-    word_lists: dict[str, Any]  # Version 1 stored none.
-    dictionary: dict[str, list[str]]  # Each connective, with its `Traits`.
-    types: list[str]
-    labels: list[str]  # The dependency labels seen in training.
-    has_tags: bool
-    words_seen: int
-    thresholds: dict[str, float]  # In place of a stage's own, by relation type or classifier.
-    connective_inside: list[str]  # The types whose connective is part of Arg2.
-    arg2_openers: list[int]  # The hashes of words like the "if" of "if … then".
-    role_depths: dict[str, int]
-    clusters: list[list[int]]  # Word hashes, and each one's cluster.
-    calibration: dict[str, tuple[float, float]]
+    Each default is how weights behave that were stored before the field was added.
+    """
+
+    word_lists: WordLists
+    dictionary: dict[str, list[str]] = field(default_factory=dict)  # Each connective, with its `Traits`.
+    types: list[str] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)  # The dependency labels seen in training.
+    has_tags: bool = False
+    words_seen: int = 0
+    # In place of a stage's own, by relation type or classifier.
+    thresholds: dict[str, float] = field(default_factory=dict)
+    connective_inside: list[str] = field(default_factory=list)  # The types whose connective is in Arg2.
+    arg2_openers: list[int] = field(default_factory=list)  # The hashes of words like the "if" of "if … then".
+    role_depths: dict[str, int] = field(default_factory=dict)
+    clusters: list[list[int]] = field(default_factory=list)  # Word hashes, and each one's cluster.
+    calibration: dict[str, tuple[float, float]] = field(default_factory=dict)
+    # What decoding aims at. OVERLAP counts a sense's direction, and takes any type of signal for another.
+    measure: str = EXACT
+    score_thresholds: dict[str, float] = field(default_factory=dict)  # The lowest score kept, by type.
+    modifiers: dict[str, str] = field(default_factory=dict)  # The words that a signal takes in, by class.
+    rules_version: int = 0  # Of `lang.rules`, or 0 for none. Weights that follow our guide have them.
+    converts_syntax: bool = False  # Whether UD and constituents are read as spaCy's English dependencies.
 
 
 @dataclass(eq=False)
 class Model:
     syntax: str
     settings: CascadeSettings
-    weights: dict[str, LinearWeights] = field(default_factory=dict)
-    tables: Tables = field(default_factory=Tables)
+    weights: dict[str, LinearWeights]
+    tables: Tables
     has_own_connectives: bool = False
     _compiled: dict[object, Any] = field(default_factory=dict, repr=False)
 
-    def compiled(self, build: Callable[[Any], T], table: Any) -> T:
+    def compiled(self, build: Callable[[Table], T], table: Table) -> T:
         """A table in the form that is quick to use, built once."""
         if build not in self._compiled:
             self._compiled[build] = build(table)
@@ -62,14 +72,10 @@ class Model:
 
     @property
     def classes(self) -> WordClasses:
-        return self.compiled(_word_classes, self.tables.get("word_lists"))
-
-    @property
-    def words_seen(self) -> int:
-        return self.tables.get("words_seen", _WORDS_OF_VERSION1)
+        return self.compiled(WordClasses, self.tables.word_lists)
 
     def threshold(self, name: str, default: float) -> float:
-        return self.tables.get("thresholds", {}).get(name, default)
+        return self.tables.thresholds.get(name, default)
 
     def probabilities(self, name: str, atoms: Atoms) -> Array:
         return softmax(self.weights[name].scores(atoms).astype(np.float64))
@@ -100,7 +106,7 @@ class TrainingSet:
         settings = self.model.settings
         options.setdefault("perceptron", settings.learner == "perceptron")
         prior = self.prior.weights.get(name) if self.prior else None
-        seniority = self.prior.words_seen / self.view.words.size if self.prior else 0.0
+        seniority = self.prior.tables.words_seen / self.view.words.size if self.prior else 0.0
         return Learner(seed=settings.seed, prior=prior, seniority=seniority, **options)
 
     def skip(self, reason: str, count: int = 1) -> None:
@@ -122,14 +128,5 @@ class TrainingSet:
         if len(rows):
             sizes = np.bincount(owner[rows])[reachable]
             learner = self.learner(name, **options)
-            self.model.weights[name] = learner.ranker(templates, select(atoms, rows), sizes, is_right[rows])
+            self.model.weights[name] = learner.ranker(templates, atoms.select(rows), sizes, is_right[rows])
         return len(reachable)
-
-
-def _word_classes(stored: dict[str, Any] | None) -> WordClasses:
-    version1 = files("spacy_discourse.lang.en") / "wordlists_version1.json"
-    return WordClasses(stored or json.loads(version1.read_bytes()))
-
-
-def select(atoms: Atoms, rows: Array) -> dict[str, Array]:
-    return {name: atom.take(rows, axis=-1) for name, atom in atoms.items()}

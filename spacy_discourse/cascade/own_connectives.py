@@ -33,7 +33,7 @@ def with_connectives(model: Model, connectives: Mapping[str, str], tokenizer: To
 
 @lru_cache(maxsize=8)
 def _extended(model: Model, connectives: tuple[tuple[str, str], ...], tokenizer: Tokenizer | None) -> Model:
-    entries, openers = dict(model.tables["dictionary"]), list(model.tables["arg2_openers"])
+    entries, openers = dict(model.tables.dictionary), list(model.tables.arg2_openers)
     for phrase, entry in user_entries(dict(connectives)).items():
         for spelling in spellings(phrase, tokenizer or str.split):
             if spelling.count(" ") >= LONGEST_PHRASE:
@@ -47,7 +47,7 @@ def _extended(model: Model, connectives: tuple[tuple[str, str], ...], tokenizer:
             entries[spelling] = traits.stored()
             if GAP in spelling and "Condition" in entry.senses[0]:
                 openers.append(hash_text(spelling.split()[0]))
-    tables = model.tables | {"dictionary": entries, "arg2_openers": openers}
+    tables = replace(model.tables, dictionary=entries, arg2_openers=openers)
     return replace(model, tables=tables, has_own_connectives=True, _compiled={})
 
 
@@ -94,13 +94,22 @@ def mend_units(model: Model, view: View) -> View:
     spans = spans[:, dictionary(model).traits(connective_keys(view.words, spans))[2] == OWN]
     opens = kinds(view, spans) != ADVERBIAL
     inside, _ = ranges(spans[0] + 1, spans[1] - spans[0] - ~opens)
-    first_words, chance = view.first_words.copy(), view.unit_chance.copy()
+    first_words, probs = view.first_words.copy(), view.unit_probs.copy()
     first_words[ranges(spans[0] + 1, spans[1] - spans[0] - 1)[0]] = False
-    chance[inside] = 0
+    probs[inside] = 0
     for start in (spans[0, opens], spans[2, spans[3] > 0]):
-        chance[view.words.next_word.take(start)] = 1
+        probs[view.words.next_word.take(start)] = 1
     # The clause of a fronted one may end at the next comma.
     fronted = spans[:, opens & view.first_words.take(spans[0])]
     following = view.words.next_word.take(view.grammar.punctuation.next.take(fronted[1]))
-    chance[following] = np.maximum(chance[following], 0.5) * view.words.is_word.take(following)
-    return View(view.words, view.tree, view.grammar, first_words, view.sentence_chance, chance)
+    probs[following] = np.maximum(probs[following], 0.5) * view.words.is_word.take(following)
+    return View(
+        view.words,
+        view.tree,
+        view.grammar,
+        view.gaps,
+        view.gap_atoms,
+        first_words,
+        view.sentence_probs,
+        probs,
+    )

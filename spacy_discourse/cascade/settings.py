@@ -7,11 +7,11 @@ from typing import Any
 from ..core.errors import DiscourseError
 
 PAPER_LOCATORS = ("three-tags", "three-tags-test", "three-tags-train-test", "two-tags", "same-or-previous")
-CHOICES: dict[str, tuple[Any, ...]] = {
+CHOICES: dict[str, tuple[str | bool, ...]] = {
     "learner": ("maxent", "perceptron"),
     "sense_learner": ("maxent", "perceptron"),
     "locator": ("ranker", *PAPER_LOCATORS),
-    "arguments": ("units", "words"),
+    "arguments": ("edges", "units", "words"),
     "features": ("full", "paper"),
     "coverage": ("full", "paper"),
     "none_class": (True, False),
@@ -23,7 +23,7 @@ class CascadeSettings:
     learner: str = "maxent"  # Of every classifier and ranker but the next. Sequences use the perceptron.
     sense_learner: str = "maxent"  # Of explicit senses, the paper's Table 9.
     locator: str = "ranker"  # Of Arg1's sentence; the others are the rows of Table 5.
-    arguments: str = "units"  # Rank ranges of clause units, or label words.
+    arguments: str = "edges"  # Rank each of their edges, rank ranges of clause units, or label words.
     features: str = "full"
     coverage: str = "full"  # "paper": explicit relations, and others between sentences of one paragraph.
     none_class: bool = True  # May two adjacent sentences have no relation?

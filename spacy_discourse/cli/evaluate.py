@@ -7,7 +7,7 @@ from pathlib import Path
 from spacy.language import Language
 from tqdm import tqdm
 
-from ..cascade.syntax.reading import SYNTAXES
+from ..cascade.reading import SYNTAXES
 from ..cascade.training.corpus import best_syntax, corpus_docs, has_benepar
 from ..core.document import Document
 from ..core.errors import file_error

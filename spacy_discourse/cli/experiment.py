@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from ..cascade.syntax.reading import SYNTAXES
+from ..cascade.reading import SYNTAXES
 from ..cascade.training.corpus import best_syntax, cleaned
 from ..cascade.training.experiments import EXPERIMENTS, Setup
 from ..core.document import Document

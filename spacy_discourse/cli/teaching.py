@@ -55,11 +55,11 @@ def teacher_labelled(args: argparse.Namespace) -> list[Document]:
         )
     ]
     nlp = spacy.blank(args.language)
-    taught = [teach(teacher, passage, nlp) for passage in tqdm(passages, desc="labelling", disable=None)]
-    if not (count := sum(len(document.relations) for document in taught)):
+    silver = [teach(teacher, passage, nlp) for passage in tqdm(passages, desc="labelling", disable=None)]
+    if not (count := sum(len(document.relations) for document in silver)):
         raise DiscourseError(f"the teacher found no relation in {', '.join(args.unlabelled)}")
-    print(f"the teacher labelled {count:,} relations in {len(taught):,} passages", file=sys.stderr)
-    return taught
+    print(f"the teacher labelled {count:,} relations in {len(silver):,} passages", file=sys.stderr)
+    return silver
 
 
 def _refuse(error: DiscourseError | str) -> None:

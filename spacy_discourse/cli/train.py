@@ -6,13 +6,13 @@ from pathlib import Path
 
 from spacy.language import Language
 
-from ..cascade.storage import Bundle, bundled
-from ..cascade.syntax.reading import SYNTAXES
-from ..cascade.training.corpus import cleaned, corpus_docs, has_benepar, has_parser
-from ..cascade.training.gold import report_skipped
+from ..cascade.reading import SYNTAXES
+from ..cascade.storage import CascadeWeights, bundled
+from ..cascade.training.corpus import cleaned, corpus_docs, has_benepar, has_parser, skipped_report
 from ..cascade.training.trainer import Training
 from ..core.document import Document
 from ..core.errors import DiscourseError, EmptySplit, file_error
+from ..core.relation_types import DEFAULT_SCHEME
 from ..io.corpus import read_corpus
 from ..weights.finding import MANIFESTS
 from . import teaching
@@ -50,6 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FOLDER",
         help="start from these weights, or from the bundled ones, and keep their settings",
     )
+    cascade.add_argument("--scheme", metavar="NAME", help="with --onward: the scheme to start from, like gum")
     group = parser.add_argument_group("the neural parser")
     group.add_argument("--neural", action="store_true", help="fine-tune an encoder instead")
     group.add_argument("--epochs", type=int, help=f"passes over the corpus (default: {neural.EPOCHS})")
@@ -81,9 +82,11 @@ def _held_out(args: argparse.Namespace, corpus: list[Document]) -> list[Document
 
 def _train_cascade(args: argparse.Namespace, corpus: list[Document]) -> None:
     settings = read_settings(args)
-    start = (
-        None if args.onward is None else Bundle.from_folder(Path(args.onward)) if args.onward else bundled()
-    )
+    start = None
+    if args.onward is not None:
+        start = (CascadeWeights.from_folder(Path(args.onward)) if args.onward else bundled()).scheme(
+            args.scheme
+        )
     if args.pipeline is None and args.language != "en":
         args.pipeline = f"blank:{args.language}"
     nlp = load_syntax_pipeline(args)
@@ -99,12 +102,12 @@ def _train_cascade(args: argparse.Namespace, corpus: list[Document]) -> None:
     for syntax in syntaxes:
         prior = start.model(syntax) if start else None
         docs = corpus_docs(corpus, syntax, nlp)
-        taught = corpus_docs(silver, syntax, nlp), silver
+        pretraining = corpus_docs(silver, syntax, nlp), silver
         chosen = prior.settings if prior else settings
-        training = Training(docs, corpus, syntax, chosen, language, prior, silver=taught)
+        training = Training(docs, corpus, syntax, chosen, language, prior, silver=pretraining)
         models.append(training.run(show_progress=True))
-        report_skipped(syntax, corpus, training.skipped)
-    Bundle.from_models(models, language).save(args.output)
+        print(skipped_report(syntax, corpus, training.skipped), file=sys.stderr)
+    CascadeWeights.from_models(models, language, start.name if start else DEFAULT_SCHEME).save(args.output)
 
 
 def _check_options(args: argparse.Namespace) -> None:
@@ -120,6 +123,8 @@ def _check_options(args: argparse.Namespace) -> None:
         raise DiscourseError("--neural takes none of the cascade's options but --seed")
     if not args.neural and (args.epochs is not None or args.resume or args.device):
         raise DiscourseError("--epochs, --resume and --device go with --neural")
+    if args.scheme and args.onward is None:
+        raise DiscourseError("--scheme goes with --onward: new weights follow their own corpus")
     if args.onward is not None and changes_cascade:
         raise DiscourseError("--onward keeps the settings of the weights: leave --preset and --set out")
 

@@ -21,8 +21,8 @@ def best_senses(labels: tuple[str, ...], probs: np.ndarray) -> tuple[np.ndarray,
 
 def likeliest_senses(senses: Sequence[str], probs: np.ndarray) -> list[Probabilities]:
     """What a parser keeps of each row of (n, senses) probs. Rounding down keeps their sum within 1."""
-    best = np.argsort(-probs, axis=1, kind="stable")[:, :LIKELIEST_SENSES]
-    names, values = np.array(senses, dtype=object)[best], np.take_along_axis(probs, best, axis=1)
+    best = (-probs).argsort(axis=1, kind="stable")[:, :LIKELIEST_SENSES]
+    names, values = np.array(senses, dtype=object)[best], probs[np.arange(len(best))[:, None], best]
     rounded, counts = np.floor(values * 10_000) / 10_000, (values >= _LEAST_PROBABILITY).sum(axis=1)
     pairs = zip(names.tolist(), rounded.tolist(), counts.tolist(), strict=True)
     return [tuple(zip(own[:count], shares, strict=False)) for own, shares, count in pairs]

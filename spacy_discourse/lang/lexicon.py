@@ -9,11 +9,20 @@ subordinator  before a finite clause: "because"     opener        opens Arg2 and
 infinitive    before "to": "in order"               causative     the same before a noun: "this led to"
 preposition   before an -ing clause: "despite"      pair          in two halves: "if … then"
 participial   between a comma and -ing: "thereby"
+
+`signals.txt` has the signals of Phrasal and Attribution. There `{a|b}` stands for either, and `verb*`
+for a regular verb's forms.
+
+prepositional  before a noun: "despite"              causal     a verb: "led to", "stems from"
+predicative    also after "be": "due to"             enabling   a verb that often means more: "make"
+nominal        a noun: "the cause of … was"          source     before a source: "according to"
+speech, belief, finding   verbs that attribute: "said", "thinks", "showed"
 """
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
@@ -56,6 +65,8 @@ SENSES = {
 
 # The families whose Arg1 always comes before them.
 LOOKING_BACK = ("adverbial", "opener", "causative")
+# Those that take auxiliaries.
+PREDICATE_FAMILIES = ("causal", "enabling", "predicative", "speech", "belief", "finding")
 
 
 class Entry(NamedTuple):
@@ -79,6 +90,20 @@ def load(language: str) -> dict[str, Entry]:
     return parse(path.read_text("utf-8")) if path.is_file() else {}
 
 
+@cache
+def load_with_signals(language: str) -> dict[str, Entry]:
+    """The connectives, and the signals of Phrasal and Attribution. A phrase in both has all its senses."""
+    path, entries = Path(__file__).parent / language / "signals.txt", dict(load(language))
+    for phrase, signal in parse(path.read_text("utf-8") if path.is_file() else "").items():
+        known = entries.get(phrase, signal)
+        # One that is also a subordinator, like "given that", stays what it was.
+        base = signal if known.families[0] == "preposition" else known
+        entries[phrase] = base._replace(
+            senses=tuple(dict.fromkeys(base.senses + known.senses + signal.senses))
+        )
+    return entries
+
+
 def parse(text: str) -> dict[str, Entry]:
     entries: dict[str, Entry] = {}
     family = type = ""
@@ -87,7 +112,7 @@ def parse(text: str) -> dict[str, Entry]:
             family, type, *_ = [*line.strip("[]").split(), "Explicit"]
             continue
         names, phrases = line.split(":", 1)
-        for marked in phrases.split(", "):
+        for marked in chain.from_iterable(map(_expanded, phrases.split(", "))):
             phrase = normal_phrase(marked).removesuffix("?")
             known = entries.get(phrase, Entry((), type, ()))
             entries[phrase] = Entry(
@@ -97,6 +122,20 @@ def parse(text: str) -> dict[str, Entry]:
                 known.is_ambiguous or marked.endswith("?"),
             )
     return entries
+
+
+def _expanded(phrase: str) -> list[str]:
+    if not (found := re.search(r"\{([^{}]*)\}|(\w+)\*", phrase)):
+        return [phrase]
+    choices = _verb_forms(found[2]) if found[2] else found[1].split("|")
+    return [whole for choice in choices for whole in _expanded(phrase.replace(found[0], choice, 1))]
+
+
+def _verb_forms(verb: str) -> list[str]:
+    stem = re.sub(r"(?<=[^aeiou])y$", "i", verb.removesuffix("e"))
+    ending = "es" if re.search(r"([^aeiou]y|s|sh|ch|x)$", verb) else "s"
+    participle = re.sub(r"(?<=[^e])e$", "", verb) + "ing"
+    return [verb, f"{verb}s" if verb.endswith("e") else stem + ending, f"{stem}ed", participle]
 
 
 def user_entries(connectives: object) -> dict[str, Entry]:

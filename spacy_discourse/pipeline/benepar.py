@@ -34,10 +34,16 @@ def make_benepar(nlp: Language, name: str, model: str, max_words: int, paragraph
 class BeneparPipe(Pipe):
     """Writes `doc._.discourse_trees`, and sentences and tags if the Doc has none.
 
-    >>> nlp.add_pipe("discourse_benepar", config={"model": "benepar_en3"})
-    >>> nlp.add_pipe("discourse_parser")
+    A sentence that benepar cannot take gets no constituents, and a warning. Its config:
 
-    A sentence that benepar cannot take gets no constituents, and a warning.
+    model: the name of a downloaded benepar model, or its path.
+    max_words: the most tokens in a sentence that is parsed.
+    paragraphs: "auto", "blank-lines" or "lines": what ends a paragraph.
+
+    The example needs `benepar.download("benepar_en3")`:
+
+        nlp.add_pipe("discourse_benepar", config={"model": "benepar_en3"})
+        nlp.add_pipe("discourse_parser")
     """
 
     def __init__(self, name: str, parser: "BeneparModel", paragraphs: str) -> None:

@@ -1,18 +1,16 @@
 """What `discourse_parser` and its stages share: their settings and weights."""
 
-from collections.abc import Iterable, Sequence
-from itertools import product
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..cascade.features.pair_features import BETWEEN, WITHIN
-from ..cascade.runner import Runner
-from ..cascade.stages.explicit_sense import known_senses
-from ..cascade.storage import BUNDLED, Bundle, bundled
+from ..cascade.parser import Runner
+from ..cascade.reading import check_syntax_option
+from ..cascade.stages.explicit_sense import known_labels
+from ..cascade.storage import BUNDLED, CascadeWeights, bundled
 from ..cascade.syntax.benepar import keep_plain_trees
-from ..cascade.syntax.syntax_choice import check_syntax_option
 from ..core.records import Record
 from ..core.relation_types import PREDICTED_TYPES
 from ..core.text import check_paragraph_mode
@@ -25,28 +23,34 @@ NONEXPLICIT_SENSES = (BETWEEN, WITHIN)
 
 
 class CascadePipe(RelationPipe):
+    """A component that runs the cascade's weights. The arguments are the config of `discourse_parser`."""
+
     _sense_classifiers: tuple[str, ...] = ()
 
     def __init__(
         self,
         nlp: Language,
         name: str,
-        model: str | None,
-        syntax: str,
-        paragraphs: str,
-        **shared: Any,
+        model: str | None = None,
+        syntax: str = "auto",
+        paragraphs: str = "auto",
+        connectives: Mapping[str, str] | None = None,
+        scheme: str | None = None,
+        threshold: float = 0.0,
+        types: Sequence[str] | None = None,
+        spans_key: str | None = None,
     ) -> None:
-        super().__init__(name, **shared)
+        super().__init__(name, threshold, types, connectives, spans_key, scheme)
         check_syntax_option(syntax)
         check_paragraph_mode(paragraphs)
         self.syntax, self.paragraphs = syntax, paragraphs
-        self._language, self._tokenizer = nlp.lang or "xx", nlp.tokenizer
+        self._made_for, self._language, self._tokenizer = nlp, nlp.lang or "xx", nlp.tokenizer
         self._folder = configured_folder(nlp, "cascade", model)
-        self._bundle: Bundle | None = None
+        self._loaded: CascadeWeights | None = None
         self._is_checked = False
         # A saved pipeline brings its own copy of the weights, so the folder in its config may be gone.
         if self._folder.exists():
-            self._load_configured()
+            self._weights()
 
     def set_annotations(self, docs: Sequence[Doc], predictions: Sequence[Sequence[Record]]) -> None:
         for doc in docs:
@@ -57,36 +61,35 @@ class CascadePipe(RelationPipe):
         super().set_annotations(docs, predictions)
 
     def _runner(self) -> Runner:
-        bundle = self._weights()
+        weights = self._weights()
+        scheme = weights.scheme(self.scheme)
         # Only now is it certain that neither training nor `from_disk` replaces the weights.
         if not self._is_checked:
-            warn_if_other_language(self.name, self._language, bundle.language)
-            self.check_types([*bundle.types, *PREDICTED_TYPES])
+            warn_if_other_language(self.name, self._language, weights.language)
+            self.check_types([*scheme.types, *PREDICTED_TYPES])
             self._is_checked = True
-        return Runner(bundle, self.syntax, self.paragraphs, self._tokenizer, self.connectives)
+        return Runner(scheme, self.syntax, self.paragraphs, self._tokenizer, self.connectives)
 
     def _known_labels(self) -> Iterable[tuple[str, str]]:
-        if self._bundle is None or not self._sense_classifiers:
+        if not (self._loaded and self._sense_classifiers and self.scheme in (None, *self._loaded.schemes)):
             return
-        for syntax in self._bundle.syntaxes:
-            model = self._bundle.model(syntax)
+        scheme = self._loaded.scheme(self.scheme)
+        for model in map(scheme.model, scheme.syntaxes):
             for name in model.weights.keys() & self._sense_classifiers:
                 if name in EXPLICIT_SENSES:
-                    yield from product(("Explicit", "AltLex"), known_senses(model))
+                    yield from known_labels(model)
                 else:
                     yield from (
                         label.partition(":")[::2] for label in model.weights[name].labels if ":" in label
                     )
 
-    def _weights_class(self) -> type[Bundle]:
-        return Bundle
+    def _weights_class(self) -> type[CascadeWeights]:
+        return CascadeWeights
 
-    def _weights(self) -> Bundle:
-        return self._bundle or self._load_configured()
+    def _weights(self) -> CascadeWeights:
+        if self._loaded is None:
+            self._loaded = bundled() if self._folder == BUNDLED else CascadeWeights.from_folder(self._folder)
+        return self._loaded
 
-    def _set_weights(self, bundle: Bundle) -> None:
-        self._bundle, self._is_checked = bundle, False
-
-    def _load_configured(self) -> Bundle:
-        self._bundle = bundled() if self._folder == BUNDLED else Bundle.from_folder(self._folder)
-        return self._bundle
+    def _set_weights(self, weights: CascadeWeights) -> None:
+        self._loaded, self._is_checked = weights, False

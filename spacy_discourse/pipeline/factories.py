@@ -10,7 +10,7 @@ from spacy.pipeline import Pipe
 
 from .base import PARSER_CONFIG, SCORE_WEIGHTS
 
-_CONFIG = {"model": None, "syntax": "auto", "paragraphs": "auto", "connectives": None}
+_CONFIG = {"model": None, "syntax": "auto", "paragraphs": "auto", "connectives": None, "scheme": None}
 _RELATIONS = ["doc._.discourse_relations", "doc._.discourse_data"]
 _CANDIDATES = ["doc._.discourse_candidates"]
 
@@ -31,53 +31,16 @@ def make_discourse_parser(
     types: list[str] | None,
     connectives: dict[str, str] | None,
     spans_key: str | None,
+    scheme: str | None,
 ) -> Pipe:
     from .parser import DiscourseParser
 
     return DiscourseParser(
-        nlp,
-        name,
-        model,
-        syntax,
-        paragraphs,
-        threshold=threshold,
-        types=types,
-        connectives=connectives,
-        spans_key=spans_key,
+        nlp, name, model, syntax, paragraphs, connectives, scheme, threshold, types, spans_key
     )
 
 
-@Language.factory("discourse_connective_matcher", default_config=_CONFIG, assigns=_CANDIDATES)
-def make_connective_matcher(
-    nlp: Language,
-    name: str,
-    model: str | None,
-    syntax: str,
-    paragraphs: str,
-    connectives: dict[str, str] | None,
-) -> Pipe:
-    from .stages import ConnectiveMatcher
-
-    return ConnectiveMatcher(nlp, name, model, syntax, paragraphs, connectives=connectives)
-
-
-@Language.factory(
-    "discourse_connective_classifier", default_config=_CONFIG, requires=_CANDIDATES, assigns=_RELATIONS
-)
-def make_connective_classifier(
-    nlp: Language,
-    name: str,
-    model: str | None,
-    syntax: str,
-    paragraphs: str,
-    connectives: dict[str, str] | None,
-) -> Pipe:
-    from .stages import ConnectiveClassifier
-
-    return ConnectiveClassifier(nlp, name, model, syntax, paragraphs, connectives=connectives)
-
-
-def _stage_factory(stage: str) -> Callable[..., Pipe]:
+def _stage_factory(stage: str, requires: list[str], assigns: list[str]) -> Callable[..., Pipe]:
     def make_stage(
         nlp: Language,
         name: str,
@@ -85,22 +48,21 @@ def _stage_factory(stage: str) -> Callable[..., Pipe]:
         syntax: str,
         paragraphs: str,
         connectives: dict[str, str] | None,
+        scheme: str | None,
     ) -> Pipe:
-        from .stages import RelationStage
+        from .stages import STAGES
 
-        return RelationStage(stage, nlp, name, model, syntax, paragraphs, connectives=connectives)
+        return STAGES[stage](nlp, name, model, syntax, paragraphs, connectives, scheme)
 
     return Language.factory(
-        f"discourse_{stage}",
-        default_config=_CONFIG,
-        requires=_RELATIONS[:1],
-        assigns=_RELATIONS,
-        func=make_stage,
+        f"discourse_{stage}", default_config=_CONFIG, requires=requires, assigns=assigns, func=make_stage
     )
 
 
-make_arg1_locator = _stage_factory("arg1_locator")
-make_explicit_arguments = _stage_factory("explicit_arguments")
-make_explicit_sense = _stage_factory("explicit_sense")
-make_nonexplicit_sense = _stage_factory("nonexplicit_sense")
-make_nonexplicit_arguments = _stage_factory("nonexplicit_arguments")
+make_connective_matcher = _stage_factory("connective_matcher", [], _CANDIDATES)
+make_connective_classifier = _stage_factory("connective_classifier", _CANDIDATES, _RELATIONS)
+make_arg1_locator = _stage_factory("arg1_locator", _RELATIONS[:1], _RELATIONS)
+make_explicit_arguments = _stage_factory("explicit_arguments", _RELATIONS[:1], _RELATIONS)
+make_explicit_sense = _stage_factory("explicit_sense", _RELATIONS[:1], _RELATIONS)
+make_nonexplicit_sense = _stage_factory("nonexplicit_sense", _RELATIONS[:1], _RELATIONS)
+make_nonexplicit_arguments = _stage_factory("nonexplicit_arguments", _RELATIONS[:1], _RELATIONS)

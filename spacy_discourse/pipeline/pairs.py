@@ -1,19 +1,19 @@
 """Pairs of arguments that a user gives, as texts with one relation each."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from spacy.tokens import Span
 
 from ..core.errors import DiscourseError
 from ..core.parts import Part
 from ..core.records import Record
+from ..core.relation_types import EXPLICIT, IMPLICIT
 from ..core.text import clean
 
 Pair = Iterable[str | Span | Part | None]
 
 
-def as_relation(pair: Any) -> tuple[str, Record]:
+def as_relation(pair: object) -> tuple[str, Record]:
     """Arg1, the connective and Arg2, in that order, as running text."""
     arg1, arg2, connective = _strings(pair)
     if connective and arg2.lower().startswith((f"{connective.lower()} ", f"{connective.lower()},")):
@@ -25,10 +25,10 @@ def as_relation(pair: Any) -> tuple[str, Record]:
     start = len(arg1 + stop) + 1
     signal = ((start, start + len(connective)),) if connective else ()
     parts = signal, ((0, len(arg1)),), ((len(text) - len(arg2), len(text)),)
-    return text, Record("Explicit" if connective else "Implicit", (), *parts)
+    return text, Record(EXPLICIT if connective else IMPLICIT, (), *parts)
 
 
-def _strings(pair: Any) -> list[str]:
+def _strings(pair: object) -> list[str]:
     if isinstance(pair, tuple | list) and len(pair) in (2, 3):
         given = ["" if part is None else part for part in (*pair, None)[:3]]
         if all(isinstance(part, str | Span | Part) for part in given):

@@ -10,7 +10,7 @@ from markup import document
 
 from spacy_discourse import read_corpus, write_corpus
 from spacy_discourse.cascade.settings import PAPER_LOCATORS
-from spacy_discourse.cascade.storage import Bundle
+from spacy_discourse.cascade.storage import CascadeWeights
 from spacy_discourse.cli import main
 
 BLANK = ["--pipeline", "blank:en"]
@@ -45,7 +45,7 @@ def test_training_learns_the_corpus_and_calibrates(tmp_path, capsys):
     assert run("train", CORPUS, "-o", tmp_path, *BLANK) == 0
     assert "12 documents" in capsys.readouterr().err
     assert evaluate(capsys, CORPUS, "--split", "train", "--model", tmp_path, *BLANK)["all_full"] >= 75
-    assert "Explicit within" in Bundle.from_folder(tmp_path).model("none").tables["calibration"]
+    assert "Explicit within" in CascadeWeights.from_folder(tmp_path).scheme().model("none").tables.calibration
 
 
 def test_a_parser_pipeline_trains_weights_for_blank_ones_too(few, tmp_path, capsys):
@@ -62,7 +62,9 @@ def test_a_seed_fixes_the_files(few, tmp_path):
 
 def test_the_papers_preset_trains_its_nine_models(few, tmp_path, capsys):
     assert run("train", few, "-o", tmp_path, "--preset", "paper", "--syntax", "dependency") == 0
-    assert set(Bundle.from_folder(tmp_path).model("dependency").weights) - {"boundaries"} == {
+    assert set(CascadeWeights.from_folder(tmp_path).scheme().model("dependency").weights) - {
+        "boundaries"
+    } == {
         "connective",
         "locator",
         "words_same_sentence",
@@ -106,7 +108,7 @@ def test_another_language_brings_its_own_connectives_and_senses(tmp_path):
     assert described(nlp("Er lachte, weil es schneite.")) == [
         ("Explicit", "Grund", "weil", "Er lachte", "es schneite")
     ]
-    assert list(Bundle.from_folder(tmp_path / "model").model("none").tables["dictionary"]) == [
+    assert list(CascadeWeights.from_folder(tmp_path / "model").scheme().model("none").tables.dictionary) == [
         "obwohl",
         "weil",
     ]

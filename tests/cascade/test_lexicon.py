@@ -7,7 +7,7 @@ from markup import document
 
 from spacy_discourse import DiscourseError, read_corpus
 from spacy_discourse.cascade.settings import CascadeSettings
-from spacy_discourse.cascade.storage import Bundle
+from spacy_discourse.cascade.storage import CascadeWeights
 from spacy_discourse.cascade.training.trainer import Training
 from spacy_discourse.core.relation import get_records
 
@@ -16,7 +16,7 @@ def trained(corpus, folder, silver=(), **config):
     nlp = spacy.blank("en")
     docs, silver_docs = ([nlp.make_doc(each.text) for each in part] for part in (corpus, silver))
     model = Training(docs, corpus, "none", CascadeSettings(), "en", silver=(silver_docs, silver)).run()
-    Bundle.from_models([model], "en").save(folder)
+    CascadeWeights.from_models([model], "en").save(folder)
     return with_parser(nlp, model=str(folder), **config)
 
 
@@ -40,9 +40,9 @@ def folder(tmp_path_factory):
 )
 def test_a_connective_that_training_never_met_gets_only_its_own_senses(folder, connective, senses):
     parser = with_parser(spacy.blank("en"), model=str(folder)).get_pipe("discourse_parser")
-    [chances] = parser.classify([("We stayed in", "it rained", connective)])
-    assert {sense for sense, chance in chances.items() if chance} == senses
-    assert set(chances) == set(parser.labels)
+    [probs] = parser.classify([("We stayed in", "it rained", connective)])
+    assert {sense for sense, probability in probs.items() if probability} == senses
+    assert set(probs) == set(parser.labels)
 
 
 def test_a_corpus_with_other_senses_is_not_limited_by_the_lexicon(tmp_path):

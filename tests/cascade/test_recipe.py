@@ -46,7 +46,7 @@ def test_every_phrase_of_the_lexicon_has_an_example_and_only_in_its_own_senses(w
         (normal_phrase(part_text(example.text, record.connective)), record.sense)
         for example in written + swapped(written, each=1)
         for record in example.relations
-        if record.connective
+        if record.type in ("Explicit", "AltLex")
     }
     assert LEXICON.keys() - {phrase for phrase, _ in seen} == set()
     assert [(phrase, sense) for phrase, sense in seen if sense not in LEXICON[phrase].senses] == []

@@ -7,9 +7,9 @@ from cascade_helpers import FROZEN, described, with_parser
 from spacy.tokens import Doc
 
 from spacy_discourse.cascade.linear.hashing import hash_text
-from spacy_discourse.cascade.storage import Bundle
-from spacy_discourse.cascade.syntax.brackets import BracketTree
-from spacy_discourse.cascade.syntax.syntax_choice import choose_syntax
+from spacy_discourse.cascade.reading import choose_syntax
+from spacy_discourse.cascade.storage import CascadeWeights
+from spacy_discourse.cascade.syntax.benepar import BracketTree
 from spacy_discourse.cascade.syntax.tree import HeadTree
 from spacy_discourse.cascade.syntax.words import PADDING, Words
 
@@ -30,7 +30,7 @@ def with_trees(doc):
 
 
 def chosen(doc):
-    labels = Bundle.from_folder(FROZEN).labels | {"ud": UD["deps"], "benepar": ()}
+    labels = CascadeWeights.from_folder(FROZEN).scheme().labels | {"ud": UD["deps"], "benepar": ()}
     return choose_syntax(doc, "auto", labels)
 
 
@@ -59,9 +59,9 @@ def test_syntax_none_ignores_the_parse(blank):
 
 
 def test_a_sentence_without_a_tree_falls_back(tmp_path):
-    frozen = Bundle.from_folder(FROZEN)
+    frozen = CascadeWeights.from_folder(FROZEN).scheme()
     models = [replace(frozen.model("dependency"), syntax="benepar"), frozen.model("none")]
-    Bundle.from_models(models, "en").save(tmp_path)
+    CascadeWeights.from_models(models, "en").save(tmp_path)
     blank = with_parser(spacy.blank("en"), model=str(tmp_path))
     doc = with_trees(Doc(blank.vocab, [*WORDS, "If", "it", "stops", ",", "we", "will", "return", "."]))
     last = blank(doc)._.discourse_data[-1]
@@ -72,7 +72,7 @@ def test_a_sentence_without_a_tree_falls_back(tmp_path):
 
 def test_trees_give_heads_and_the_papers_neighbours(blank):
     doc = with_trees(Doc(blank.vocab, WORDS, tags=TAGS))
-    words = Words([doc], Bundle.from_folder(FROZEN).model("none").classes)
+    words = Words([doc], CascadeWeights.from_folder(FROZEN).scheme().model("none").classes)
     tree = BracketTree(words, words.given_tag, [doc._.discourse_trees])
     because = PADDING + 4
     assert (tree.head[PADDING:-PADDING] - PADDING).tolist() == [1, 1, 3, 1, 6, 6, 1, 6, 7, 1]

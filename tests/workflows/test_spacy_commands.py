@@ -10,7 +10,7 @@ from spacy.cli.train import train
 from typer.testing import CliRunner
 
 from spacy_discourse import DiscourseError, from_doc, read_corpus, to_doc, write_corpus
-from spacy_discourse.cascade.storage import Bundle, bundled
+from spacy_discourse.cascade.storage import CascadeWeights, bundled
 
 pytestmark = pytest.mark.filterwarnings("error:.*discourse_parser")
 ONWARD = "initialize.components.discourse_parser.onward"
@@ -72,7 +72,13 @@ def test_train_and_evaluate(config, syntax, onward, configs, corpus_paths, froze
     assert score > 0.5
     assert score == pytest.approx(json.loads((best / "meta.json").read_text())["performance"]["discourse_f"])
     assert (list(meta(best)["syntax"]), fits) == ([syntax], [12])
-    known = Bundle.from_folder(best / "discourse_parser").model(syntax).weights["explicit_sense"].labels
+    known = (
+        CascadeWeights.from_folder(best / "discourse_parser")
+        .scheme()
+        .model(syntax)
+        .weights["explicit_sense"]
+        .labels
+    )
     assert (CONDITION in known) == onward
 
 

@@ -142,7 +142,7 @@ def test_examples_without_annotation_are_left_out_with_a_count(make_examples, fi
 
 def test_no_gold_relations_is_an_error(make_examples):
     nlp = blank()
-    unannotated = [Example.from_dict(nlp.make_doc(OTHER_TEXT), {})]
+    unannotated = [Example.from_dict(nlp.make_doc(text), {}) for text in (OTHER_TEXT, "Hello.")]
     without_relations = make_examples(nlp, {"Good morning.": None})
     for examples in (unannotated, without_relations):
         with pytest.raises(DiscourseError, match="no gold discourse relations"):

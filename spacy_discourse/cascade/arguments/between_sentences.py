@@ -8,12 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..draft import Draft, Ranges
+from ...core.relation_types import HYPOPHORA
+from ..draft import Draft, Ranges, as_spans
 from ..features.atoms import COUNT, LENGTH
 from ..linear.arrays import Array, last_true, next_true, ranges
 from ..linear.hashing import Atoms, hash_text, templates
 from ..model import Model, TrainingSet
-from ..stages.connective_matcher import as_spans
 from ..syntax.view import View
 from .trimming import Fingerprints
 
@@ -57,11 +57,11 @@ def choose(
 ) -> list[tuple[Ranges, Ranges, float]]:
     """Arg1, Arg2 and their probability. `sentences` is (2, n): the sentence of each."""
     candidates = _candidates(view, drafts, sentences)
-    rows, chances = model.choose("extents", _atoms(view, drafts, candidates), np.bincount(candidates.owner))
+    rows, probs = model.choose("extents", _atoms(view, drafts, candidates), np.bincount(candidates.owner))
     parts = [
         ((a, b), (c, d)) if c < d else ((a, b),) for a, b, c, d in candidates.edges(view)[:, rows].T.tolist()
     ]
-    return list(zip(parts[::2], parts[1::2], (chances[::2] * chances[1::2]).tolist(), strict=True))
+    return list(zip(parts[::2], parts[1::2], (probs[::2] * probs[1::2]).tolist(), strict=True))
 
 
 def train(data: TrainingSet, gold: list[Draft], sentences: Array) -> None:
@@ -88,7 +88,7 @@ def _candidates(view: View, drafts: list[Draft], sentences: Array) -> _Candidate
         np.where(is_second, next_true(is_padding).take(core) - core, core - last_true(is_padding).take(core))
         - 1
     )
-    is_answer = is_second & np.array([draft.type == "Hypophora" for draft in drafts]).repeat(2)
+    is_answer = is_second & np.array([draft.type == HYPOPHORA for draft in drafts]).repeat(2)
     limit = np.where(is_answer, _MOST_SENTENCES_IN_ANSWER, _MOST_SENTENCES_ADDED)
     added, owner = ranges(np.zeros_like(core), np.minimum(room, limit) + 1)
     first = view.sentence_units.take(core.take(owner) - added * ~is_second.take(owner))
@@ -131,40 +131,42 @@ def _atoms(view: View, drafts: list[Draft], candidates: _Candidates) -> Atoms:
     holds_connective = (connective >= start) & (connective < stop) & (view.units.of.take(connective) != hole)
     first_word = words.word.take(sentences.first_word)
     last_word = words.last_word.take(np.roll(sentences.edges, -1) - 1)
-    final_mark = (words.word * ~words.is_word).take(last_word + 1, mode="clip")
+    final_mark = words.mark.take(last_word + 1, mode="clip")
     length = LENGTH(np.diff(words.words_before.take(sentences.edges)))
     paragraph = words.paragraph.take(sentences.edges, mode="clip")
     types = np.array([hash_text(draft.type) for draft in drafts], dtype=np.int64)
-    return {
-        "role": types.take(owner // 2) + is_second,
-        "is_second": is_second + 2 * ((connective > 0) & ~holds_connective),
-        "cue": words.word.take(connective) + is_second,
-        "added": COUNT(added),
-        "is_longer": np.where(is_cut, 2, added > 0),
-        "edge_of_paragraph": paragraph.take(inner) != paragraph.take(outer),
-        "paragraphs_added": np.minimum(abs(paragraph.take(inner) - paragraph.take(core)), 2),
-        "core_length": length.take(core),
-        "core_first": first_word.take(core),
-        "core_stop": final_mark.take(core),
-        "inner_length": length.take(inner),
-        "inner_first": first_word.take(inner),
-        "inner_stop": final_mark.take(inner),
-        "outer_first": first_word.take(outer),
-        # After a Doc's end, the mark would be the next Doc's opening quote.
-        "outer_stop": final_mark.take(outer) * (sentences.is_text.take(outer) | (is_second == 0)),
-        "cut": cut,
-        "size_cut": (high - low - end + first) * is_cut,
-        "kept_length": LENGTH(words.words_before.take(stop) - words.words_before.take(start)) * is_cut,
-        "kept_label": tree.label.take(view.head_of_units(first, end) * is_cut),
-        "kept_first": words.word.take(view.units.first_word.take(first) * is_cut),
-        "kept_finite": view.grammar.finite.any_in(start, stop),
-        "balanced": view.open_brackets.take(start) == view.open_brackets.take(stop),
-        "cut_word": words.word.take(cut_head),
-        "cut_kind": words.kind.take(cut_head),
-        "cut_label": tree.label.take(cut_head),
-        "cut_first": words.word.take(view.units.first_word.take(cut_first) * is_cut),
-        "start_strength": view.strength.take(view.units.first_word.take(first)),
-        "end_strength": view.strength.take(view.units.first_word.take(end)),
-        "start_gap": view.gap_before.take(first) * front,
-        "end_gap": view.gap_before.take(end) * back,
-    }
+    return Atoms.join(
+        {
+            "role": types.take(owner // 2) + is_second,
+            "is_second": is_second + 2 * ((connective > 0) & ~holds_connective),
+            "cue": words.word.take(connective) + is_second,
+            "added": COUNT(added),
+            "is_longer": np.where(is_cut, 2, added > 0),
+            "edge_of_paragraph": paragraph.take(inner) != paragraph.take(outer),
+            "paragraphs_added": np.minimum(abs(paragraph.take(inner) - paragraph.take(core)), 2),
+            "core_length": length.take(core),
+            "core_first": first_word.take(core),
+            "core_stop": final_mark.take(core),
+            "inner_length": length.take(inner),
+            "inner_first": first_word.take(inner),
+            "inner_stop": final_mark.take(inner),
+            "outer_first": first_word.take(outer),
+            # After a Doc's end, the mark would be the next Doc's opening quote.
+            "outer_stop": final_mark.take(outer) * (sentences.is_text.take(outer) | (is_second == 0)),
+            "cut": cut,
+            "size_cut": (high - low - end + first) * is_cut,
+            "kept_length": LENGTH(words.words_before.take(stop) - words.words_before.take(start)) * is_cut,
+            "kept_label": tree.label.take(view.head_of_units(first, end) * is_cut),
+            "kept_first": words.word.take(view.units.first_word.take(first) * is_cut),
+            "kept_finite": view.grammar.finite.any_in(start, stop),
+            "balanced": view.open_brackets.take(start) == view.open_brackets.take(stop),
+            "cut_word": words.word.take(cut_head),
+            "cut_kind": words.kind.take(cut_head),
+            "cut_label": tree.label.take(cut_head),
+            "cut_first": words.word.take(view.units.first_word.take(cut_first) * is_cut),
+            "start_strength": view.strength.take(view.units.first_word.take(first)),
+            "end_strength": view.strength.take(view.units.first_word.take(end)),
+            "start_gap": view.gap_before.take(first) * front,
+            "end_gap": view.gap_before.take(end) * back,
+        }
+    )

@@ -2,24 +2,16 @@
 
 from itertools import compress
 
-import numpy as np
-
-from ..draft import Draft, Ranges, outer_edges
+from ...core.relation_types import ENTREL
+from ..draft import Draft, Ranges, sentences_of
 from ..linear.arrays import Array
 from ..model import Model, TrainingSet
 from ..syntax.view import View
-from . import between_sentences, within_sentence, word_locators
+from . import between_sentences, edges, within_sentence, word_locators
 from .trimming import Trimmer
 
 Choice = tuple[Ranges, Ranges, float]
-_CHANCE_OF_PLAIN_ARGUMENTS = 0.2
-
-
-def sentences_of(view: View, drafts: list[Draft]) -> Array:
-    """(2, n): the sentence of Arg1's last word, but never a later one than the anchor's; and the anchor's."""
-    own = view.sentences.of.take(view.words.next_word.take([draft.anchor for draft in drafts]))
-    last = view.words.last_word.take(outer_edges([draft.arg1 for draft in drafts])[1] - 1)
-    return np.array([np.minimum(view.sentences.of.take(last), own), own])
+_PROBABILITY_OF_PLAIN_ARGUMENTS = 0.2
 
 
 def refine(model: Model, view: View, drafts: list[Draft], word_models: str) -> None:
@@ -27,23 +19,36 @@ def refine(model: Model, view: View, drafts: list[Draft], word_models: str) -> N
     if not drafts:
         return
     sentences = sentences_of(view, drafts)
-    is_within = sentences[0] == sentences[1]
-    within, between = list(compress(drafts, is_within)), list(compress(drafts, ~is_within))
-    if model.settings.arguments == "units":
-        choices = within_sentence.choose(model, view, within) if within else []
-        choices += between_sentences.choose(model, view, between, sentences[:, ~is_within]) if between else []
+    if model.settings.arguments == "edges":
+        choices = edges.choose(model, view, drafts, sentences)
     else:
-        choices = _label_within(model, view, within, sentences[1, is_within])
-        choices += _label_between(model, view, between, sentences[:, ~is_within], word_models)
-    trimmer, edges = Trimmer(model, view), view.sentences.edges
-    order = np.argsort(~is_within, kind="stable")
-    for draft, (arg1, arg2, chance), row in zip(within + between, choices, order.tolist(), strict=True):
+        choices = _choose_by_place(model, view, drafts, sentences, word_models)
+    trimmer = Trimmer(model, view)
+    for row, (draft, (arg1, arg2, probability)) in enumerate(zip(drafts, choices, strict=True)):
         trimmer.set_arguments(draft, arg1, arg2)
         if not (draft.arg1 and draft.arg2):
             first, second = sentences[:, row]
-            _set_plainly(trimmer, draft, *edges[[first, first + 1, second, second + 1]].tolist())
-            chance = _CHANCE_OF_PLAIN_ARGUMENTS
-        draft.weigh(chance)
+            _set_plainly(
+                trimmer, draft, *view.sentences.edges[[first, first + 1, second, second + 1]].tolist()
+            )
+            probability = _PROBABILITY_OF_PLAIN_ARGUMENTS
+        draft.weigh(probability)
+
+
+def _choose_by_place(
+    model: Model, view: View, drafts: list[Draft], sentences: Array, word_models: str
+) -> list[Choice]:
+    """With other models for arguments in one sentence than for those in two."""
+    is_within = sentences[0] == sentences[1]
+    within, between = list(compress(drafts, is_within)), list(compress(drafts, ~is_within))
+    if model.settings.arguments == "units":
+        inner = within_sentence.choose(model, view, within) if within else []
+        outer = between_sentences.choose(model, view, between, sentences[:, ~is_within]) if between else []
+    else:
+        inner = _label_within(model, view, within, sentences[1, is_within])
+        outer = _label_between(model, view, between, sentences[:, ~is_within], word_models)
+    choices = dict(zip(within + between, inner + outer, strict=True))
+    return [choices[draft] for draft in drafts]
 
 
 def train_words(data: TrainingSet, gold: list[Draft], word_models: str) -> None:
@@ -60,9 +65,12 @@ def train_words(data: TrainingSet, gold: list[Draft], word_models: str) -> None:
         )
 
 
-def train_units(data: TrainingSet) -> None:
-    """These rankers serve both stages, and learn from all relations."""
+def train_rankers(data: TrainingSet) -> None:
+    """These serve both stages, and learn from all relations."""
     sentences = sentences_of(data.view, data.gold)
+    if data.model.settings.arguments == "edges":
+        edges.train(data, data.gold, sentences)
+        return
     is_within = sentences[0] == sentences[1]
     if is_within.any():
         within_sentence.train(data, list(compress(data.gold, is_within)))
@@ -91,6 +99,6 @@ def _label_between(
     second = word_locators.choose(model, view, f"words_{whose}_arg2", drafts, sentences[1])
     # The paper's rule: an EntRel's arguments are its whole sentences, which it has already.
     return [
-        (draft.arg1, draft.arg2, 1.0) if draft.type == "EntRel" else (one[0], other[1], 1.0)
+        (draft.arg1, draft.arg2, 1.0) if draft.type == ENTREL else (one[0], other[1], 1.0)
         for draft, one, other in zip(drafts, first, second, strict=True)
     ]

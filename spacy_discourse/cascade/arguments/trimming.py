@@ -8,12 +8,11 @@ import numpy as np
 from ..draft import Draft, Ranges
 from ..linear.arrays import Array, columns, running_total
 from ..model import Model
-from ..syntax.spelling import Names
+from ..syntax.spelling import Flag
 from ..syntax.view import View
 from ..syntax.words import Words
 
-# Tokens without a letter that are part of a word all the same.
-_SYMBOLS = Names("$ £ € ¥ % # ° +")
+_KEPT = (Flag.WORD | Flag.SYMBOL).value
 
 
 def types_with_connective_inside(gold: Sequence[Draft]) -> list[str]:
@@ -30,10 +29,8 @@ class Trimmer:
 
     def __init__(self, model: Model, view: View) -> None:
         words = view.words
-        self._connective_inside = model.tables["connective_inside"]
-        marks, is_kept = np.flatnonzero(~words.is_word), words.is_word.copy()
-        is_kept[marks] = _SYMBOLS.holds(words.word[marks])
-        self._is_word, self._is_kept = words.is_word.tobytes(), is_kept.tobytes()
+        self._connective_inside = model.tables.connective_inside
+        self._is_word, self._is_kept = words.is_word.tobytes(), (words.flags & _KEPT).astype(bool).tobytes()
         self._open = view.bracket_depth.data
 
     def set_arguments(self, draft: Draft, arg1: Ranges, arg2: Ranges) -> None:
@@ -43,10 +40,8 @@ class Trimmer:
 
     def _trimmed(self, pieces: Sequence[tuple[int, int]], cuts: Ranges) -> Ranges:
         for cut_start, cut_end in cuts:
-            halves = []
-            for start, end in pieces:
-                halves += [(start, min(end, cut_start)), (max(start, cut_end), end)]
-            pieces = halves
+            if pieces and cut_start < pieces[-1][1] and cut_end > pieces[0][0]:
+                pieces = [half for a, b in pieces for half in ((a, min(b, cut_start)), (max(a, cut_end), b))]
         return tuple(
             [self._piece(start, end) for start, end in pieces if self._is_word.find(1, start, end) >= 0]
         )

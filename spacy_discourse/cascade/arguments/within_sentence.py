@@ -6,15 +6,13 @@ Arg1 is what lies from c to a and from b to d, so it comes before Arg2, after it
 
 import numpy as np
 
-from ..dictionary import OPENS_CLAUSE, connective_keys, dictionary
-from ..draft import Draft, Ranges
+from ..dictionary import OPENS_CLAUSE, arg2_half_first, connective_keys, dictionary
+from ..draft import Draft, Ranges, as_spans
 from ..features.unit_pair_features import FEATURES, Candidates, candidate_atoms
 from ..linear.arrays import Array, ranges
 from ..linear.hashing import combine
 from ..model import Model, TrainingSet
-from ..stages.connective_matcher import as_spans
 from ..syntax.view import View
-from .paired import arg2_half_first
 from .trimming import Fingerprints
 
 # A range has up to this many units, or else runs to the edge of the sentence.
@@ -39,11 +37,11 @@ def _choose_block(model: Model, view: View, spans: Array) -> list[tuple[Ranges, 
     candidates = _candidates(model, view, spans)
     if len(candidates.owner):
         owners, sizes = np.unique(candidates.owner, return_counts=True)
-        rows, chances = model.choose("unit_pairs", candidate_atoms(model, view, spans, candidates), sizes)
-        for owner, (c, a, b, d), chance in zip(
-            owners.tolist(), candidates.edges[:, rows].T.tolist(), chances.tolist(), strict=True
+        rows, probs = model.choose("unit_pairs", candidate_atoms(model, view, spans, candidates), sizes)
+        for owner, (c, a, b, d), probability in zip(
+            owners.tolist(), candidates.edges[:, rows].T.tolist(), probs.tolist(), strict=True
         ):
-            chosen[owner] = (((c, a), (b, d)), ((a, b),), chance)
+            chosen[owner] = (((c, a), (b, d)), ((a, b),), probability)
     return chosen
 
 

@@ -5,13 +5,12 @@ from itertools import pairwise
 import numpy as np
 
 from ..dictionary import connective_keys
-from ..draft import Draft, Ranges
+from ..draft import Draft, Ranges, as_spans
 from ..features.atoms import COUNT
 from ..linear.arrays import Array, first_rows, ranges
 from ..linear.hashing import Atoms, templates
 from ..linear.viterbi import ILLEGAL, viterbi
 from ..model import Model, TrainingSet
-from ..stages.connective_matcher import as_spans
 from ..syntax.view import View
 
 LABELS = ("None", "Arg1", "Arg2", "CP")
@@ -119,4 +118,4 @@ def _sequences(view: View, name: str, drafts: list[Draft], sentence: Array) -> t
         "unit_kind": words.kind[unit_head],
         "unit_label": tree.label[unit_head],
     }
-    return atoms, end - start, limits
+    return Atoms.join(atoms), end - start, limits

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..linear.arrays import Array
-from ..linear.hashing import Atoms, combine, templates
-from ..model import Model, select
+from ..linear.arrays import Array, running_total
+from ..linear.hashing import Atoms, combine, hash_text, templates
+from ..model import Model
 from ..syntax.view import View
 from .atoms import COUNT, LENGTH, connective_atoms
-from .joints import Joints
 
 FEATURES = templates("""
     # The order of the arguments
@@ -71,20 +70,24 @@ class Candidates:
 
 def candidate_atoms(model: Model, view: View, anchors: Array, candidates: Candidates) -> Atoms:
     """`anchors` is (5, relations): as `as_spans` lays out a connective, and whether it really is one."""
-    atoms = select(_anchor_atoms(model, view, anchors), candidates.owner)
+    atoms = {name: atom.take(candidates.owner) for name, atom in _anchor_atoms(model, view, anchors).items()}
     atoms |= _argument_atoms(view, candidates) | _cut_atoms(view, candidates)
     governor = view.tree.head.take(atoms["node"])
     at_edge = np.zeros(view.units.count + 1, dtype=bool)
     at_edge[view.sentence_units] = True
-    return atoms | {
-        "whole": at_edge.take(candidates.cuts[0]) + 2 * at_edge.take(candidates.cuts[3]),
-        "lead": atoms["unit"] - candidates.cuts[1],
-        "governor": combine(candidates.side(governor), governor == atoms["head1"]),
-        "other_half_side": candidates.side(atoms["other_half"]) + 5 * (atoms["other_half"] > atoms["node"]),
-    }
+    return Atoms.join(
+        atoms,
+        {
+            "whole": at_edge.take(candidates.cuts[0]) + 2 * at_edge.take(candidates.cuts[3]),
+            "lead": atoms["unit"] - candidates.cuts[1],
+            "governor": combine(candidates.side(governor), governor == atoms["head1"]),
+            "other_half_side": candidates.side(atoms["other_half"])
+            + 5 * (atoms["other_half"] > atoms["node"]),
+        },
+    )
 
 
-def _anchor_atoms(model: Model, view: View, anchors: Array) -> Atoms:
+def _anchor_atoms(model: Model, view: View, anchors: Array) -> dict[str, Array]:
     words, has_connective = view.words, anchors[4] > 0
     # The "or" of "either … or" cuts a sentence as it does alone.
     is_pair, spans = anchors[3] > 0, anchors[:4].copy()
@@ -186,3 +189,42 @@ def _boundary_traits(view: View) -> dict[str, Array]:
         "strength": view.strength.take(units.first_word),
         "gap": view.gap_before * is_inner,
     }
+
+
+# A joint's firmness, by whether a whole clause follows, by its first word (another, a coordinator or a
+# subordinator), and by the mark before it (none, a comma or another).
+_FIRMNESS = np.array([[[1, 5, 12], [3, 8, 13], [2, 6, 11]], [[2, 9, 15], [7, 14, 16], [4, 10, 12]]])
+# In steps of `View.strength`.
+_LIKELY, _SURE = 3, 4
+_REACH = 12
+
+
+class Joints:
+    """`kind` and `firmness` have a value for the start of each unit. A sentence's start is of kind 0."""
+
+    def __init__(self, view: View) -> None:
+        words, units, grammar = view.words, view.units, view.grammar
+        first, own = units.first_word, np.arange(units.count + 1)
+        start, end = np.minimum(units.edges, words.size - 1), units.edges.take(own + 1, mode="clip")
+        is_clause = grammar.subject.any_in(start, end) & grammar.finite.any_in(start, end)
+        kind, kinds = words.kind.take(first), words.classes.kinds
+        opener = (kind == kinds["coordinator"]) + 2 * (kind == kinds["subordinator"])
+        mark = ~words.is_word.take(first - 1) * np.where(words.word.take(first - 1) == hash_text(","), 1, 2)
+        strength = view.strength.take(first)
+        self.kind = 1 + 9 * is_clause + 3 * opener + mark
+        self.firmness = _FIRMNESS.take(self.kind - 1) * (strength >= _LIKELY)
+        self.kind[view.sentence_units] = 0
+        following = self.firmness.take(own[:, None] + np.arange(_REACH), mode="clip")
+        following[:, 0] = 0
+        self._firmest = np.maximum.accumulate(following, axis=1)
+        self._sure, self._clauses = running_total(strength >= _SURE), running_total(is_clause)
+
+    def inside(self, first: Array, end: Array, middle: Array, suffix: int) -> dict[str, Array]:
+        """Atoms for ranges of units, whose relation has the joint `middle` between its arguments."""
+        firmest = self._firmest.take(first * _REACH + np.minimum(end - first, _REACH) - 1)
+        return {
+            f"firmest{suffix}": firmest,
+            f"firmer{suffix}": np.sign(firmest - self.firmness.take(middle)),
+            f"sure_joints{suffix}": COUNT(self._sure.take(end) - self._sure.take(first + 1)),
+            f"clauses{suffix}": COUNT(self._clauses.take(end) - self._clauses.take(first)),
+        }

@@ -1,6 +1,11 @@
-"""Small operations on ragged and grouped arrays."""
+"""Small operations on ragged and grouped arrays.
+
+One sentence costs what numpy's calls do, whatever their size. So the cascade prefers methods and ufuncs
+to wrappers like `np.isin`, `np.clip` and `np.unique`, which take several times as long on a short array.
+"""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -11,54 +16,51 @@ Array = NDArray[Any]
 
 def ranges(starts: Array, lengths: Array) -> tuple[Array, Array]:
     """Concatenate `range(start, start + length)` for each pair; also say which pair each value is from."""
-    owner = np.repeat(np.arange(len(lengths)), lengths)
+    owner = np.arange(len(lengths)).repeat(lengths)
     return np.arange(len(owner)) + (starts - first_rows(lengths))[owner], owner
 
 
 def first_rows(lengths: Array) -> Array:
     """Where each group starts when groups of these lengths are laid end to end."""
-    return lengths.cumsum() - lengths
+    return np.add.accumulate(lengths) - lengths
 
 
 def running_total(values: Array) -> Array:
-    """`total[end] - total[start]` is the sum of `values[start:end]`."""
-    total = np.zeros(len(values) + 1, dtype=np.uint64 if values.dtype == np.uint64 else np.int64)
-    np.cumsum(values, out=total[1:])
+    """`total[..., end] - total[..., start]` is the sum of `values[..., start:end]`."""
+    dtype = np.uint64 if values.dtype == np.uint64 else np.int64
+    total = np.zeros((*values.shape[:-1], values.shape[-1] + 1), dtype=dtype)
+    np.add.accumulate(values, axis=-1, dtype=dtype, out=total[..., 1:])
     return total
-
-
-def sigmoid(logits: Array) -> Array:
-    return 0.5 + 0.5 * np.tanh(logits / 2)
 
 
 def softmax(scores: Array) -> Array:
     """(n, labels) scores to probabilities."""
-    exp = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return exp / exp.sum(axis=1, keepdims=True)
+    exp = np.exp(scores - np.maximum.reduce(scores, axis=1, keepdims=True))
+    return exp / np.add.reduce(exp, axis=1, keepdims=True)
 
 
 def group_softmax(scores: Array, sizes: Array) -> Array:
-    """(n,) scores to probabilities within consecutive, non-empty groups."""
+    """(n, ...) scores to probabilities within consecutive, non-empty groups of rows."""
     starts = first_rows(sizes)
-    exp = np.exp(scores - np.maximum.reduceat(scores, starts).repeat(sizes))
-    return exp / np.add.reduceat(exp, starts).repeat(sizes)
+    exp = np.exp(scores - np.maximum.reduceat(scores, starts).repeat(sizes, axis=0))
+    return exp / np.add.reduceat(exp, starts).repeat(sizes, axis=0)
 
 
 def group_argmax(scores: Array, sizes: Array) -> Array:
     """The row of each group's highest score; the first one wins a tie."""
     starts = first_rows(sizes)
-    best = np.flatnonzero(scores == np.maximum.reduceat(scores, starts).repeat(sizes))
+    best = (scores == np.maximum.reduceat(scores, starts).repeat(sizes)).nonzero()[0]
     return best[best.searchsorted(starts)]
 
 
 def last_true(mask: Array) -> Array:
-    """For each position, the nearest true one at or before it, or 0."""
-    return np.maximum.accumulate(np.arange(len(mask)) * mask)
+    """For each position of the last axis, the nearest true one at or before it, or 0."""
+    return np.maximum.accumulate(np.arange(mask.shape[-1]) * mask, axis=-1)
 
 
 def next_true(mask: Array) -> Array:
-    """For each position, the nearest true one at or after it, or the last position."""
-    return len(mask) - 1 - last_true(mask[::-1])[::-1]
+    """For each position of the last axis, the nearest true one at or after it, or the last position."""
+    return mask.shape[-1] - 1 - last_true(mask[..., ::-1])[..., ::-1]
 
 
 class Buckets:
@@ -76,9 +78,21 @@ def find(sorted_keys: Array, values: Array) -> Array:
     if not len(sorted_keys):
         return np.full(values.shape, -1)
     index = sorted_keys.searchsorted(values)
-    return np.where(sorted_keys.take(index, mode="clip") == values, index, -1)
+    index[sorted_keys.take(index, mode="clip") != values] = -1
+    return index
+
+
+def distinct(values: Array) -> tuple[list[int], Array]:
+    """The values that occur, in ascending order, and each value's index among them."""
+    order = values.argsort()
+    ordered, is_new = values[order], np.ones(len(values), dtype=bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=is_new[1:])
+    index = np.empty_like(order)
+    index[order] = np.add.accumulate(is_new, dtype=order.dtype) - 1
+    return ordered[is_new].tolist(), index
 
 
 def columns(rows: Sequence[Sequence[int]], width: int) -> Array:
     """(width, n) integers from n tuples, also when n is 0."""
-    return np.array(rows, dtype=np.int64).reshape(len(rows), width).T
+    values = np.fromiter(chain.from_iterable(rows), np.int64, len(rows) * width)
+    return values.reshape(len(rows), width).T

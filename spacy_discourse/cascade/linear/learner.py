@@ -1,16 +1,19 @@
-"""Training for the three kinds of decision: a label, one of several candidates, a label sequence."""
+"""Training for each kind of decision: a label, one of several candidates, a label sequence."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import ceil, log
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from .arrays import Array, first_rows, group_argmax, group_softmax, ranges, softmax
 from .hashing import ABSENT, Atoms, Hasher
-from .optimizers import AdaGrad, Averaged
 from .viterbi import transition_counts, viterbi
-from .weights import LinearWeights
+from .weights import LinearWeights, blocks
+
+if TYPE_CHECKING:
+    from scipy.sparse import sparray
 
 # (scores, their rows in the training set, the sizes of their groups) to the gradient of the scores
 Gradient = Callable[[Array, Array, Array], Array]
@@ -48,7 +51,7 @@ class Learner:
     ) -> LinearWeights:
         """Learn a label for each instance. Any of an instance's gold labels counts as right.
 
-        Where they come as a mapping, like a teacher's chances, each is right by its share.
+        Where they come as a mapping, like a teacher's probabilities, each is right by its share.
         """
         known = self.prior.labels if self.prior else ()
         labels = (*known, *sorted({label for right in gold for label in right}.difference(known)))
@@ -83,6 +86,23 @@ class Learner:
             return change
 
         return self._fit(templates, ("score",), atoms, sizes, gradient)
+
+    def pointers(
+        self, templates: tuple[str, ...], labels: tuple[str, ...], atoms: Atoms, sizes: Array, gold: Array
+    ) -> LinearWeights:
+        """A ranker for each label, all on the same features. `gold` is (groups, labels): the right rows."""
+        is_right = np.zeros((len(atoms), len(labels)), dtype=np.float32)
+        is_right[gold, np.arange(len(labels))] = 1
+
+        def gradient(scores: Array, rows: Array, sizes: Array) -> Array:
+            if not self.perceptron:
+                return group_softmax(scores, sizes) - is_right[rows]
+            change = -is_right[rows]
+            for label, column in enumerate(scores.T):
+                change[group_argmax(column, sizes), label] += 1
+            return change
+
+        return self._fit(templates, labels, atoms, sizes, gradient)
 
     def sequences(
         self,
@@ -119,7 +139,9 @@ class Learner:
     ) -> LinearWeights:
         if self.prior:
             templates = self.prior.templates
-        bits, slots, features = self._index(Hasher(templates).keys(atoms), len(sizes))
+        hasher = Hasher(templates)
+        keys = np.concatenate([np.ascontiguousarray(hasher.keys(block).T) for block in blocks(atoms)])
+        bits, slots, features = self._index(keys, len(sizes))
         start = self._starting_weights(slots, len(labels))
         size = (len(start), len(labels))
         seniority = self.seniority if self.prior else 0.0
@@ -138,8 +160,8 @@ class Learner:
                 batch = batches[index]
                 learned = optimizer.weights.take(batch.used, axis=0)
                 current = learned + start.take(batch.used, axis=0) if self.prior else learned
-                scores = current.take(batch.features, axis=0).sum(axis=0)
-                change = batch.by_feature(gradient(scores, batch.rows, batch.sizes))
+                slopes = gradient(batch.counts @ current, batch.rows, batch.sizes)
+                change = batch.transposed @ slopes.astype(np.float32, copy=False)
                 change[0] = 0  # Row 0 stands for absent and dropped features.
                 optimizer.step(batch.used, change + penalty.take(batch.used, axis=0) * learned)
         values = (start + optimizer.average())[1:]
@@ -147,14 +169,17 @@ class Learner:
 
     def _index(self, keys: Array, groups: int) -> tuple[int, Array, Array]:
         """The table's size, its used slots, and each feature's row: 1 for the first slot, 0 for none."""
-        distinct, counts = np.unique(keys, return_counts=True)
-        kept = distinct[(distinct != ABSENT) & (counts >= (1 if groups < _SMALL_CORPUS else 2))]
+        ordered = np.sort(keys, axis=None)
+        is_first = np.append(True, ordered[1:] != ordered[:-1])
+        kept = ordered[is_first if groups < _SMALL_CORPUS else is_first & ~np.append(is_first[1:], True)]
+        kept = kept[kept != ABSENT]
         wanted = (_SLOTS_PER_FEATURE * len(kept)).bit_length()
         bits = self.prior.bits if self.prior else min(max(wanted, _FEWEST_BITS), _MOST_BITS)
         shift = np.uint32(32 - bits)
-        slots = np.union1d(kept >> shift, self.prior.slots if self.prior else kept[:0])
-        slots = slots[slots != ABSENT]
         rows = np.zeros(1 << bits, dtype=np.int32)
+        rows[kept >> shift] = rows[self.prior.slots if self.prior else []] = 1
+        rows[ABSENT] = 0
+        slots = np.flatnonzero(rows)
         rows[slots] = np.arange(1, len(slots) + 1)
         return bits, slots, rows.take(keys >> shift)
 
@@ -170,29 +195,68 @@ class _Batch:
     rows: Array  # in the training set
     sizes: Array
     used: Array  # the weight rows that occur, ascending from 0
-    features: Array  # (features, rows) indices into `used`
-
-    def by_feature(self, gradient: Array) -> Array:
-        """(rows, labels) to (used, labels): each feature gets the sum over the rows that have it."""
-        if gradient.shape[1] > 4:  # With many labels, one matrix product beats a pass for each.
-            counts = np.zeros((len(self.used), len(self.rows)), dtype=np.float32)
-            counts[self.features, np.arange(len(self.rows))] = 1
-            return counts @ gradient
-        flat, repeats = self.features.ravel(), len(self.features)
-        sums = [np.bincount(flat, np.tile(column, repeats), len(self.used)) for column in gradient.T]
-        return np.array(sums, dtype=np.float32).T
+    counts: "sparray"  # (rows, used)
+    transposed: "sparray"
 
 
 def _batches(features: Array, sizes: Array, batch_size: int, random: np.random.Generator) -> list[_Batch]:
+    """`features` is (rows, features)."""
+    from scipy.sparse import csr_array  # It is slow to import, and parsing does not need it.
+
     order, starts, batches = random.permutation(len(sizes)), first_rows(sizes), []
     local = np.zeros(features.max() + 1, dtype=np.int32)
-    by_row = np.ascontiguousarray(features.T)
     for first in range(0, len(order), batch_size):
         groups = order[first : first + batch_size]
         rows, _ = ranges(starts[groups], sizes[groups])
-        found = by_row[rows].T
+        found = features[rows].ravel()
         ordered = np.sort(np.append(found, np.int32(0)))
         used = ordered[np.append(True, ordered[1:] != ordered[:-1])].astype(np.int64)
         local[used] = np.arange(len(used))
-        batches.append(_Batch(rows, sizes[groups], used, local.take(found)))
+        row_starts = np.arange(0, len(found) + 1, features.shape[1], dtype=np.int32)
+        ones = np.ones(len(found), dtype=np.float32)
+        counts = csr_array((ones, local.take(found), row_starts), shape=(len(rows), len(used)))
+        batches.append(_Batch(rows, sizes[groups], used, counts, counts.T))
     return batches
+
+
+def _put_rows(table: Array, rows: Array, values: Array) -> None:
+    """`table[rows] = values`, several times as fast for narrow rows."""
+    row = np.dtype((np.void, table.strides[0]))
+    table.view(row).put(rows, np.ascontiguousarray(values, dtype=table.dtype).view(row))
+
+
+class Averaged:
+    """Steps against the gradient, and knows the mean of the weights over all steps.
+
+    The mean is lazy: a change at step t is missing from the t steps before it, so keeping the sum
+    of t * change is enough, and a step touches only the rows that it changes.
+    """
+
+    def __init__(self, rows: int, columns: int) -> None:
+        self.weights = np.zeros((rows, columns), dtype=np.float32)
+        self._missed = np.zeros((rows, columns), dtype=np.float32)
+        self._steps = 0
+
+    def step(self, rows: Array, gradient: Array) -> None:
+        """`rows` has no repeats; `gradient` is (rows, columns)."""
+        _put_rows(self.weights, rows, self.weights.take(rows, axis=0) - gradient)
+        _put_rows(self._missed, rows, self._missed.take(rows, axis=0) - self._steps * gradient)
+        self._steps += 1
+
+    def average(self) -> Array:
+        return self.weights - self._missed / max(self._steps, 1)
+
+
+class AdaGrad(Averaged):
+    """Each weight's steps shrink with the gradients that it has seen (Duchi et al. 2011)."""
+
+    def __init__(self, rows: int, columns: int, rate: float, damping: float) -> None:
+        super().__init__(rows, columns)
+        self._rate = np.float32(rate)
+        # Starting above zero keeps a feature seen once from taking a full-size step.
+        self._squares = np.full((rows, columns), damping, dtype=np.float32)
+
+    def step(self, rows: Array, gradient: Array) -> None:
+        squares = self._squares.take(rows, axis=0) + gradient * gradient
+        _put_rows(self._squares, rows, squares)
+        super().step(rows, self._rate * gradient / np.sqrt(squares))

@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from .arrays import Array
-from .hashing import Atoms, Hasher
+from .hashing import Atoms, Hasher, atom_names, hash_text
 
 _LEVELS = 127
 # Instances scored at a time, so that their keys and weights stay in the processor's cache.
-_BLOCK = 2048
+_BLOCK = 1024
 # With up to this many labels, a table of all slots is small enough.
 _FEW_LABELS = 4
 # Slots are indexed in groups, so that a slot's place within its group takes one byte.
@@ -46,24 +46,26 @@ class LinearWeights:
         transitions: Array | None = None,
         prune: float = 0.0,
     ) -> "LinearWeights":
-        """Round real weights, and leave out the rows whose weights are all under `prune`."""
+        """Round real weights, and leave out the rows whose weights are all at or under `prune`."""
         scale = float(np.abs(values).max(initial=0.0)) / _LEVELS or 1.0
         levels = np.rint(values / scale).astype(np.int8)
-        return cls(templates, labels, bits, slots.astype(np.uint32), levels, scale, transitions).pruned(prune)
+        kept = np.abs(levels).max(axis=1) * scale > prune
+        return cls(templates, labels, bits, slots[kept].astype(np.uint32), levels[kept], scale, transitions)
 
-    def pruned(self, least: float) -> "LinearWeights":
-        kept = np.abs(self.values).max(axis=1) * self.scale > least
-        return replace(self, slots=self.slots[kept], values=self.values[kept])
+    def pruned(self, threshold: float) -> "LinearWeights":
+        """Without the weights that are at or under the threshold."""
+        values = self.values * (np.abs(self.values) * self.scale > threshold)
+        kept = values.any(axis=1)
+        return replace(self, slots=self.slots[kept], values=values[kept])
 
     def scores(self, atoms: Atoms) -> Array:
         """(n, labels) scores."""
-        return np.concatenate([self._levels(block) for block in _blocks(atoms)]) * np.float32(self.scale)
+        return self.levels(atoms) * np.float32(self.scale)
 
-    def best(self, atoms: Atoms) -> Array:
-        """The number of each instance's best label."""
-        return np.concatenate([self._levels(block).argmax(axis=1) for block in _blocks(atoms)])
-
-    def _levels(self, atoms: Atoms) -> Array:
+    def levels(self, atoms: Atoms) -> Array:
+        """The scores as integers, in units of `scale`."""
+        if len(atoms) > _BLOCK:
+            return np.concatenate([self.levels(block) for block in blocks(atoms)])
         keys = self._hasher.keys(atoms)
         keys >>= np.uint32(32 - self.bits)
         if len(self.labels) <= _FEW_LABELS:
@@ -73,8 +75,17 @@ class LinearWeights:
             rows = starts.take(keys >> np.uint32(_GROUP_BITS), mode="wrap")
             rows += offsets.take(keys, mode="wrap")
             found = values.take(rows, axis=0, mode="wrap")
-        total = found.sum(axis=0, dtype=np.int16 if len(keys) * _LEVELS < 2**15 else np.int32)
+        total = np.add.reduce(found, axis=0, dtype=np.int16 if len(keys) * _LEVELS < 2**15 else np.int32)
         return total[:, : len(self.labels)]
+
+    @cached_property
+    def label_hashes(self) -> Array:
+        return np.array([hash_text(label) for label in self.labels], dtype=np.uint32)
+
+    @cached_property
+    def atom_names(self) -> frozenset[str]:
+        """Those that the templates use, so that a stage can leave out the costly ones that they do not."""
+        return atom_names(self.templates)
 
     @cached_property
     def _hasher(self) -> Hasher:
@@ -100,10 +111,8 @@ class LinearWeights:
         return starts, offsets, values
 
 
-def _blocks(atoms: Atoms) -> Iterator[Atoms]:
-    count = next(iter(atoms.values())).shape[-1]
-    if count <= _BLOCK:
-        yield atoms
-        return
-    for start in range(0, count, _BLOCK):
-        yield {name: atom[..., start : start + _BLOCK] for name, atom in atoms.items()}
+def blocks(atoms: Atoms) -> Iterator[Atoms]:
+    """The instances, as many at a time as fit in the processor's cache."""
+    for start in range(0, len(atoms), _BLOCK):
+        bags = {name: bag[:, start : start + _BLOCK] for name, bag in atoms.bags.items()}
+        yield Atoms(atoms.names, np.ascontiguousarray(atoms.matrix[:, start : start + _BLOCK]), bags)

@@ -3,18 +3,20 @@
 Reads connectives. Writes that whole sentence as `arg1`; it may be the connective's own.
 """
 
+from itertools import compress
+
 import numpy as np
 
-from ..arguments.refining import sentences_of
-from ..draft import Draft
-from ..features.atoms import COUNT, connective_atoms, shared_stems, span_atoms, topic_words
-from ..linear.arrays import Array, first_rows, group_argmax, last_true, ranges
+from ...core.relation_types import ATTRIBUTION, PHRASAL
+from ..draft import Draft, as_spans, sentences_of
+from ..features.atoms import COUNT, shared_stems, signal_atoms, span_atoms, topic_words
+from ..linear.arrays import Array, first_rows, group_argmax, ranges
 from ..linear.hashing import Atoms, templates
 from ..linear.viterbi import ILLEGAL, viterbi
-from ..model import Model, TrainingSet, select
+from ..model import Model, TrainingSet
+from ..modifiers import cores
 from ..own_connectives import subordinates
 from ..syntax.view import View
-from .connective_matcher import as_spans
 
 # The sentences looked at, the connective's among them.
 _PAPER_WINDOW, _RANKER_WINDOW = 6, 8
@@ -41,18 +43,30 @@ MORE_FEATURES = templates("""
     is_own family verb_before units_after
     is_own family words_after prev, is_own family words_after
 """)
+_OF_CONNECTIVE = templates("""
+    conn, conn_tags, family, usual_sense, signal, prev, prev_tag, prev2, prev2_tag, next, next_tag, label
+    parent_label, words_before, words_after, units_before, units_after, place_in_unit, unit_first, unit_label
+    unit_tag, last_verb_tag, opens_paragraph, shape
+""")
+_OF_SENTENCE = templates(
+    "first, second, last, stop, length, tense, negation, head_tag, head_kind, subject_kind"
+)
 
 
 def predict(model: Model, view: View, drafts: list[Draft]) -> list[Draft]:
-    targets = [draft for draft in drafts if draft.connective and not draft.arg1]
-    if targets:
-        atoms, _, sizes = _candidates(model, view, targets)
-        rows, chances = _decode(model, atoms, sizes)
-        sentence = atoms["sentence"][rows]
-        starts, ends = view.sentences.edges[sentence].tolist(), view.sentences.edges[sentence + 1].tolist()
-        for draft, start, end, chance in zip(targets, starts, ends, chances.tolist(), strict=True):
-            draft.arg1 = ((start, end),)
-            draft.weigh(chance)
+    if not (targets := [draft for draft in drafts if draft.connective and not draft.arg1]):
+        return drafts
+    sentence, sizes = _windows(model, view, targets)
+    probs = np.ones(len(targets))
+    is_open = sizes > (model.settings.locator == "ranker")
+    if undecided := list(compress(targets, is_open.tolist())):
+        atoms, _ = _candidates(model, view, undecided, sentence[is_open], sizes[is_open])
+        rows, probs[is_open] = _decode(model, atoms, sizes[is_open])
+        sentence[is_open] = atoms["sentence"][rows]
+    edges = view.sentences.edges.data
+    for draft, number, probability in zip(targets, sentence.tolist(), probs.tolist(), strict=True):
+        draft.arg1 = ((edges[number], edges[number + 1]),)
+        draft.weigh(probability)
     return drafts
 
 
@@ -61,7 +75,8 @@ def train(data: TrainingSet) -> None:
     gold = [draft for draft in data.gold if draft.connective]
     if not gold:
         return
-    atoms, owner, sizes = _candidates(model, data.view, gold)
+    own, sizes = _windows(model, data.view, gold)
+    atoms, owner = _candidates(model, data.view, gold, own, sizes)
     target = sentences_of(data.view, gold)[0, owner]
     is_right = atoms["sentence"] == target
     features = PAPER_FEATURES + (MORE_FEATURES if model.settings.features == "full" else ())
@@ -72,7 +87,7 @@ def train(data: TrainingSet) -> None:
     elif variant == "same-or-previous":
         own = first_rows(sizes)
         labels = [["same" if same else "previous"] for same in is_right[own]]
-        model.weights["locator"] = data.learner("locator").classifier(features, select(atoms, own), labels)
+        model.weights["locator"] = data.learner("locator").classifier(features, atoms.select(own), labels)
     elif reachable.any():
         rows = np.flatnonzero(reachable[owner])
         names = TWO_TAGS if variant == "two-tags" else THREE_TAGS
@@ -80,7 +95,7 @@ def train(data: TrainingSet) -> None:
         model.weights["locator"] = data.learner("locator", batch_size=4).sequences(
             features,
             names,
-            select(atoms, rows),
+            atoms.select(rows),
             sizes[reachable],
             tags[rows],
             np.zeros((len(rows), len(names))),
@@ -104,9 +119,9 @@ def _decode(model: Model, atoms: Atoms, sizes: Array) -> tuple[Array, Array]:
         return model.choose("locator", atoms, sizes)
     own = first_rows(sizes)
     if variant == "same-or-previous":
-        chances = model.probabilities("locator", select(atoms, own))
-        is_previous = np.array(weights.labels)[chances.argmax(axis=1)] == "previous"
-        return own + (is_previous & (sizes > 1)), chances.max(axis=1)
+        probs = model.probabilities("locator", atoms.select(own))
+        is_previous = np.array(weights.labels)[probs.argmax(axis=1)] == "previous"
+        return own + (is_previous & (sizes > 1)), probs.max(axis=1)
     assert weights.transitions is not None
     limits = exactly_one_arg1() if variant in ("three-tags-test", "three-tags-train-test") else 0.0
     tags = viterbi(weights.scores(atoms).astype(np.float64), sizes, weights.transitions + limits)
@@ -114,58 +129,63 @@ def _decode(model: Model, atoms: Atoms, sizes: Array) -> tuple[Array, Array]:
     return group_argmax((tags == ARG1_YES).astype(np.int64), sizes), np.ones(len(sizes))
 
 
-def _candidates(model: Model, view: View, drafts: list[Draft]) -> tuple[Atoms, Array, Array]:
-    """A row for each connective and each sentence from its own backwards."""
-    words, sentences = view.words, view.sentences
-    spans = as_spans([draft.connective for draft in drafts])
-    own = sentences.of.take(spans[0])
+def _windows(model: Model, view: View, drafts: list[Draft]) -> tuple[Array, Array]:
+    """Each connective's sentence, and how many may hold its Arg1."""
+    own = view.sentences.of.take([draft.anchor for draft in drafts])
     window = _RANKER_WINDOW if model.settings.locator == "ranker" else _PAPER_WINDOW
-    sizes = np.minimum(own - last_true(~sentences.is_text).take(own), window)
-    if model.settings.features == "full":
-        sizes[spans[3] > 0] = 1  # A pair like "either … or" has both its arguments around it.
+    # A pair like "either … or" has both its arguments around it.
+    most_pieces = 1 if model.settings.features == "full" else 2
+    is_local = [
+        draft.type in (PHRASAL, ATTRIBUTION) or len(draft.connective[:2]) > most_pieces for draft in drafts
+    ]
+    sizes = np.minimum(
+        own - view.sentences.first.take(own) + 1, [1 if local else window for local in is_local]
+    )
     if model.has_own_connectives:
-        sizes[subordinates(model, view, spans)] = 1
+        sizes[subordinates(model, view, as_spans([draft.connective for draft in drafts]))] = 1
+    return own, sizes
+
+
+def _candidates(
+    model: Model, view: View, drafts: list[Draft], own: Array, sizes: Array
+) -> tuple[Atoms, Array]:
+    """A row for each connective and each sentence from its own backwards, and each row's connective."""
+    words, sentences = view.words, view.sentences
     distance, owner = ranges(np.zeros_like(sizes), sizes)
     here = own.take(owner)
     sentence = here - distance
     start, end = sentences.edges[:-1], sentences.edges[1:]
-    about, topics = span_atoms(view, start, end, ""), topic_words(view, start, end)
+    about, topics = span_atoms(view, start, end), topic_words(view, start, end)
     overlap = shared_stems(view, topics.take(here, axis=1), topics.take(sentence, axis=1)) * (distance > 0)
-    paragraph = words.paragraph.take(start)
-    connective = connective_atoms(model, view, spans)
-    connective["verb_before"] = view.grammar.finite.any_in(start.take(own), spans[0])
-    connective["comma_after"] = view.grammar.punctuation.any_in(
-        spans[1], words.last_word.take(end.take(own) - 1)
-    )
-    used = (
-        "first",
-        "second",
-        "last",
-        "stop",
-        "length",
-        "tense",
-        "head_tag",
-        "head_kind",
-        "subject_kind",
-        "negation",
-    )
-    atoms = {
-        **select(connective, owner),
-        **{f"{name}1": about[name].take(sentence) for name in used},
-        **{
-            f"same_{name}": about[name].take(sentence) == about[name].take(here)
-            for name in ("subject", "head", "first")
-        },
-        "sentence": sentence,
-        "distance": distance,
-        "is_own": distance == 0,
-        "own_tense": about["tense"].take(here),
-        "own_subject_kind": about["subject_kind"].take(here),
-        "first_after": about["first"].take(sentence + 1),
-        "overlap": COUNT(overlap),
-        "most_overlap": (overlap == np.maximum.reduceat(overlap, first_rows(sizes)).take(owner))
-        * (overlap > 0),
-        "paragraphs_back": np.minimum(paragraph.take(here) - paragraph.take(sentence), 3),
-        "first_in_paragraph": words.paragraph_start.take(start.take(sentence)),
+    paragraph, signals = words.paragraph.take(start), cores(model, words, drafts)
+    connective = signal_atoms(model, view, signals)
+    last_word = words.last_word.take(end.take(own) - 1)
+    more = {
+        "verb_before": connective["finite_before"],
+        "comma_after": view.grammar.punctuation.any_in(
+            np.array([signal[0][1] for signal in signals]), last_word
+        ),
+        "own_tense": about["tense"].take(own),
+        "own_subject_kind": about["subject_kind"].take(own),
     }
-    return atoms, owner, sizes
+    compared = about.only(("subject", "head", "first")).matrix
+    atoms = Atoms.join(
+        Atoms.join(connective.only(_OF_CONNECTIVE), more).select(owner),
+        about.only(_OF_SENTENCE).with_suffix("1").select(sentence),
+        Atoms(
+            ("same_subject", "same_head", "same_first"),
+            compared.take(sentence, axis=1) == compared.take(here, axis=1),
+        ),
+        {
+            "sentence": sentence,
+            "distance": distance,
+            "is_own": distance == 0,
+            "first_after": about["first"].take(sentence + 1),
+            "overlap": COUNT(overlap),
+            "most_overlap": (overlap == np.maximum.reduceat(overlap, first_rows(sizes)).take(owner))
+            * (overlap > 0),
+            "paragraphs_back": np.minimum(paragraph.take(here) - paragraph.take(sentence), 3),
+            "first_in_paragraph": words.paragraph_start.take(start.take(sentence)),
+        },
+    )
+    return atoms, owner

@@ -19,7 +19,7 @@ def predict(model: Model, view: View, drafts: list[Draft]) -> list[Draft]:
 
 
 def train(data: TrainingSet) -> None:
-    if data.model.settings.arguments == "units":
-        refining.train_units(data)
-    else:
+    if data.model.settings.arguments == "words":
         refining.train_words(data, [draft for draft in data.gold if draft.connective], "previous")
+    else:
+        refining.train_rankers(data)

@@ -1,20 +1,25 @@
 """The sense of each relation that has a connective (the paper's sections 6 and 10).
 
-Reads connectives and arguments. Writes `senses`, and the calibrated `score`.
+Reads connectives and arguments. Writes `senses`, and the calibrated `score`. A relation that is too
+unlikely is dropped.
 """
+
+from functools import cache
+from itertools import compress
 
 import numpy as np
 
-from ...core.best_senses import best_senses, likeliest_senses
-from ..confidence import calibrate
+from ...core.best_senses import likeliest_senses
+from ...core.relation_types import ALTLEX, ATTRIBUTION, EXPLICIT, NON_PDTB_TYPES
+from .. import confidence
 from ..dictionary import connective_keys, dictionary
-from ..draft import Draft, longest_pieces
-from ..features.atoms import bag, connective_atoms, pairs, span_atoms, topic_words
+from ..draft import Draft, Ranges, as_spans, longest_pieces, without
+from ..features.atoms import argument_atoms, bag, pairs, signal_atoms, topic_words
 from ..linear.arrays import Array
 from ..linear.hashing import Atoms, templates
 from ..model import Model, TrainingSet
+from ..modifiers import cores
 from ..syntax.view import View
-from .connective_matcher import as_spans
 
 # Lin et al. (2014), with the syntax of Pitler and Nenkova (2009).
 PAPER_FEATURES = templates("conn, conn_tags, conn prev, label parent_label, conn label parent_label")
@@ -29,32 +34,83 @@ MORE_FEATURES = templates("""
     conn first2 second2, conn rule2, conn first_tags2, conn last2, conn head_word, conn last_tag1
     conn prev2 prev, stems1*, stems2*, conn last_tag2 head_tag2, conn prev tense2 subject_kind2
     conn modal2 negation2 prev, conn first_tag1 modal2, conn order head_tag2 negation2
+    family first_tag prev, usual_sense negated, usual_sense first_tag lead_kind, first_stem first_tag next
 """)
 
 
 def predict(model: Model, view: View, drafts: list[Draft]) -> list[Draft]:
     targets = [draft for draft in drafts if draft.connective and not draft.senses]
-    if targets and "explicit_sense" in model.weights:
-        labels, table = sense_chances(model, view, targets)
-        best, chances = best_senses(labels, table)
-        rows = zip(targets, best.tolist(), chances.tolist(), likeliest_senses(labels, table), strict=True)
-        for draft, label, chance, probabilities in rows:
-            draft.senses, draft.probabilities = (labels[label],), probabilities
-            draft.weigh(chance)
-        calibrate(model, view, [draft for draft in targets if draft.arg1 and draft.arg2])
-    return drafts
+    classify(model, view, targets)
+    complete = [draft for draft in targets if draft.senses and draft.arg1 and draft.arg2]
+    confidence.calibrate(model, view, complete)
+    return without(drafts, complete, but=confidence.likely(model, complete))
 
 
-def sense_chances(model: Model, view: View, drafts: list[Draft]) -> tuple[tuple[str, ...], Array]:
-    """The senses, and (drafts, senses) chances. A sense that a connective cannot have gets none."""
-    keys = connective_keys(view.words, as_spans([draft.connective for draft in drafts]))
-    chances = model.probabilities("explicit_sense", _atoms(model, view, drafts))
-    return dictionary(model).limit(keys, model.weights["explicit_sense"].labels, chances)
+def classify(model: Model, view: View, drafts: list[Draft]) -> None:
+    if not drafts or "explicit_sense" not in model.weights:
+        return
+    signals = cores(model, view.words, drafts)
+    senses, allowed = _allowed_senses(model, view, drafts, signals)
+    is_open = np.add.reduce(allowed, axis=1) != 1
+    for draft, sense, has_choice in zip(
+        drafts, allowed.argmax(axis=1).tolist(), is_open.tolist(), strict=True
+    ):
+        if not has_choice:
+            draft.senses, draft.probabilities = (senses[sense],), ((senses[sense], 1.0),)
+            draft.weigh(1.0)
+    if undecided := list(compress(drafts, is_open)):
+        table = _probs(model, view, undecided, list(compress(signals, is_open)), allowed[is_open])
+        best, probs = confidence.best_labels(model, senses, table)
+        for draft, sense, probability, likeliest in zip(
+            undecided, best, probs, likeliest_senses(senses, table), strict=True
+        ):
+            draft.senses, draft.probabilities = (senses[sense],), likeliest
+            draft.weigh(probability)
+
+
+def sense_probs(model: Model, view: View, drafts: list[Draft]) -> tuple[tuple[str, ...], Array]:
+    """The senses, and (drafts, senses) probabilities. A sense that a signal cannot have gets none."""
+    signals = cores(model, view.words, drafts)
+    senses, allowed = _allowed_senses(model, view, drafts, signals)
+    return senses, _probs(model, view, drafts, signals, allowed)
+
+
+def _allowed_senses(
+    model: Model, view: View, drafts: list[Draft], signals: list[Ranges]
+) -> tuple[tuple[str, ...], Array]:
+    """The senses, and (drafts, senses): which each can have, by its signal and its type. None is no limit."""
+    keys = connective_keys(view.words, as_spans(signals))
+    senses, allowed = dictionary(model).allowed_senses(keys, model.weights["explicit_sense"].labels)
+    if ATTRIBUTION in model.tables.types:
+        fits = _is_attribution(senses) == np.array([[draft.type == ATTRIBUTION] for draft in drafts])
+        allowed = fits & (allowed | ~np.logical_or.reduce(allowed & fits, axis=1, keepdims=True))
+    return senses, allowed
+
+
+def _probs(model: Model, view: View, drafts: list[Draft], signals: list[Ranges], allowed: Array) -> Array:
+    learned = model.probabilities("explicit_sense", _atoms(model, view, drafts, signals))
+    probs = np.zeros(allowed.shape)
+    probs[:, : learned.shape[1]] = learned
+    limited = (probs + 1e-12) * allowed
+    total = np.add.reduce(limited, axis=1, keepdims=True)
+    return np.divide(limited, total, out=probs, where=total > 0)
+
+
+@cache
+def _is_attribution(senses: tuple[str, ...]) -> Array:
+    return np.array([sense.startswith(ATTRIBUTION) for sense in senses])
 
 
 def known_senses(model: Model) -> list[str]:
     weights = model.weights.get("explicit_sense")
     return sorted({*weights.labels, *dictionary(model).senses}) if weights else []
+
+
+def known_labels(model: Model) -> list[tuple[str, str]]:
+    """The types and senses that go together."""
+    types = [EXPLICIT, ALTLEX, *(name for name in NON_PDTB_TYPES if name in model.tables.types)]
+    senses = known_senses(model)
+    return [(t, s) for t in types for s in senses if (t == ATTRIBUTION) == s.startswith(ATTRIBUTION)]
 
 
 def train(data: TrainingSet) -> None:
@@ -64,26 +120,34 @@ def train(data: TrainingSet) -> None:
         features = PAPER_FEATURES + (MORE_FEATURES if model.settings.features == "full" else ())
         is_perceptron = model.settings.sense_learner == "perceptron"
         learner = data.learner(
-            "explicit_sense", perceptron=is_perceptron, epochs=6, rate=0.2, damping=0.3, l2=2.0
+            "explicit_sense", perceptron=is_perceptron, epochs=4, rate=0.2, damping=0.3, l2=3.0
         )
+        atoms = _atoms(model, data.view, gold, cores(model, data.view.words, gold))
         model.weights["explicit_sense"] = learner.classifier(
-            features, _atoms(model, data.view, gold), [draft.targets for draft in gold]
+            features, atoms, [draft.targets for draft in gold]
         )
 
 
-def _atoms(model: Model, view: View, drafts: list[Draft]) -> Atoms:
-    atoms = connective_atoms(model, view, as_spans([draft.connective for draft in drafts]))
-    one = longest_pieces([draft.arg1 or draft.connective for draft in drafts])
-    two = longest_pieces([draft.arg2 or draft.connective for draft in drafts])
-    atoms |= span_atoms(view, one[0], one[1], "1") | span_atoms(view, two[0], two[1], "2")
-    sentence, words = view.sentences.of, view.words
-    return atoms | {
-        "order": np.where(sentence.take(one[0]) == sentence.take(two[0]), one[0] < two[0], 2),
-        "same_subject": (atoms["subject1"] == atoms["subject2"]) + 2 * (atoms["subject2"] == 0),
-        "same_head": atoms["head1"] == atoms["head2"],
-        "stems1": words.stem.take(topic_words(view, one[0], one[1], 6)),
-        "stems2": words.stem.take(topic_words(view, two[0], two[1], 6)),
-        "words2": bag(words.word, two[0], two[1], 6),
-        "conn_kinds1": pairs(atoms["conn"][None], bag(words.kind, one[0], one[1], 3)),
-        "conn_kinds2": pairs(atoms["conn"][None], bag(words.kind, two[0], two[1], 3)),
+def _atoms(model: Model, view: View, drafts: list[Draft], signals: list[Ranges]) -> Atoms:
+    words, connective = view.words, signal_atoms(model, view, signals)
+    spans = longest_pieces([(d.arg1 or d.connective, d.arg2 or d.connective) for d in drafts])
+    arguments, sentence = argument_atoms(view, spans), view.sentences.of.take(spans[::2])
+    starts, ends, count = spans[::2].ravel(), spans[1::2].ravel(), len(drafts)
+    stems = words.stem.take(topic_words(view, starts, ends, 6))
+    conn = connective["conn"]
+    kinds = pairs(np.concatenate([conn, conn])[None], bag(words.kind, starts, ends, 3))
+    compared = {
+        "order": np.where(sentence[0] == sentence[1], spans[0] < spans[2], 2),
+        "same_subject": (arguments["subject1"] == arguments["subject2"]) + 2 * (arguments["subject2"] == 0),
+        "same_head": arguments["head1"] == arguments["head2"],
     }
+    return Atoms.join(
+        connective,
+        arguments,
+        compared,
+        stems1=stems[:, :count],
+        stems2=stems[:, count:],
+        words2=bag(words.word, spans[2], spans[3], 6),
+        conn_kinds1=kinds[:, :count],
+        conn_kinds2=kinds[:, count:],
+    )

@@ -1,4 +1,4 @@
-"""Where sentences and clause units begin. Arguments are made of whole units.
+"""Where sentences and clause units begin. Arguments seldom start or end anywhere else.
 
 One classifier looks at every word. The punctuation before a word that begins something goes to
 the left, except for opening quotes and brackets.
@@ -6,11 +6,10 @@ the left, except for opening quotes and brackets.
 
 import numpy as np
 
-from ..linear.arrays import Array, Buckets, last_true, ranges
+from ..linear.arrays import Array, Buckets, last_true, ranges, running_total
 from ..linear.hashing import Atoms, combine, templates
-from .grammar import Grammar
+from .grammar import Grammar, lookup
 from .spelling import Names
-from .tagger import shifted
 from .tree import HeadTree
 from .words import Words
 
@@ -48,87 +47,105 @@ LEXICON_FEATURES = templates("""
 _SIZE = Buckets(1, 2, 3, 4, 6, 9, 15)
 
 
-def boundary_atoms(
-    words: Words, tree: HeadTree, grammar: Grammar, given: Array, phrases: tuple[Array, Array, Array]
-) -> Atoms:
-    """Atoms for the gap before each word.
+_AROUND = lookup("""
+    glued=glued at, word=word at, word+1=word at+1, shape=shape at, kind=kind at, tag=tag at, tag+1=tag at+1
+    tag+2=tag at+2, label=label at, label+1=label at+1, mark=mark at-1, mark-1=mark at-2
+    last_word=word last, last_word-1=word last-1, last_shape=shape last, last_kind=kind last
+    last_tag=tag last, last_tag-1=tag last-1, last_label=label last
+    next_verb=word next_verb, next_verb_tag=tag next_verb, next_verb_label=label next_verb
+    last_verb=word last_verb, last_verb_tag=tag last_verb, last_verb_label=label last_verb
+    opener=word run_start+1
+""")
+_IN_TREE = lookup("""
+    head_label=label head, head_tag=tag head, opens=label opens, opens_tag=tag opens, opens_rule=rule opens
+    opens+1=label following, opens_tag+1=tag following, parent_word=word parent, parent_kind=kind parent
+    parent_tag=tag parent, closes=label closes, closes_tag=tag closes, closes_first=word closed_from
+""")
+_PHRASE_ATOMS = ("phrase", "after_phrase_tag", "phrase_verb_tag", "phrase_subject")
 
-    `given` marks the sentence starts that the parser found, and `Dictionary.listed` gives `phrases`.
+
+class Gaps:
+    """The places where something may start or end: before each word, and after each Doc.
+
+    at      the word after the gap, or the padding
+    last    the word before it in its paragraph, or 0; `previous` may be in the paragraph before
+    cut     where a segment starts that opens with that word: opening quotes and brackets go with it
+    number  for each position, and for the end of the batch: the first gap at or after it
     """
-    at = np.flatnonzero(words.is_word)
-    last = words.last_word.take(at - 1)
-    last = np.where(words.paragraph.take(last) == words.paragraph.take(at), last, 0)
-    word, tag, label = words.word, tree.tag, tree.label
-    punctuation = word * ~words.is_word
-    before = punctuation.take(at - 1)
+
+    def __init__(self, words: Words) -> None:
+        is_gap = words.is_word | (words.paragraph_start & words.is_padding)
+        is_gap[0] = False
+        self.at, self.number = is_gap.nonzero()[0], running_total(is_gap)
+        self.previous = words.last_word.take(self.at - 1)
+        start = words.paragraph_starts.take(words.paragraph.take(self.at))
+        self.opens_paragraph = self.previous < start
+        self.last = self.previous * ~self.opens_paragraph
+        spaced = last_true(~words.glued).take(self.at)
+        self.cut = np.where(spaced > self.previous, spaced, self.at)
+        np.copyto(self.cut, start, where=self.opens_paragraph)
+
+
+def boundary_atoms(
+    words: Words, gaps: Gaps, tree: HeadTree | None, grammar: Grammar, given: Array, phrases: Array
+) -> Atoms:
+    """Atoms for each gap.
+
+    `given` marks the words at which a parser starts a sentence, and `phrases` is `Dictionary.listed`.
+    """
+    at, last = gaps.at, gaps.last
     next_verb, last_verb = grammar.verb.next.take(at), grammar.verb.last.take(last)
     run_start, run_end = grammar.punctuation.last.take(last), grammar.punctuation.next.take(at)
-    opens, following, closes = tree.opener.take(at), tree.opener.take(at + 1), tree.closer.take(last)
-    parent, head = tree.head.take(opens), tree.head.take(at)
-    starts_before = given.cumsum()
-    start, end, kind = phrases
-    phrase, ended, after_tag, verb_tag, subject = np.zeros((5, words.size), dtype=np.uint32)
-    phrase[ranges(start, end - start)[0]] = 1
-    verb = grammar.verb.first_in(end, grammar.punctuation.next.take(end))
-    phrase[start], ended[end - 1], after_tag[start] = kind, kind, tag.take(end)
-    verb_tag[start], subject[start] = tag.take(verb), grammar.subject.any_in(end, verb)
-    return {
-        "phrase": phrase.take(at),
-        "ended_phrase": ended.take(last),
-        "run_phrase": phrase.take(run_start + 1),
-        "after_phrase_tag": after_tag.take(at),
-        "phrase_verb_tag": verb_tag.take(at),
-        "phrase_subject": subject.take(at),
-        "gap": combine(before, punctuation.take(at - 2) * (before != 0), last == 0),
-        "glued": words.glued.take(at),
-        "given": (starts_before.take(at) > starts_before.take(last)) | (last == 0),
-        "word": word.take(at),
-        "word+1": word.take(at + 1),
-        "shape": words.shape.take(at),
-        "kind": words.kind.take(at),
-        "tag": tag.take(at),
-        "tag+1": tag.take(at + 1),
-        "tag+2": tag.take(at + 2),
-        "label": label.take(at),
-        "label+1": label.take(at + 1),
-        "last_word": word.take(last),
-        "last_word-1": word.take(last - 1),
-        "last_shape": words.shape.take(last),
-        "last_kind": words.kind.take(last),
-        "last_tag": tag.take(last),
-        "last_tag-1": tag.take(last - 1),
-        "last_label": label.take(last),
-        "next_verb": word.take(next_verb),
-        "next_verb_tag": tag.take(next_verb),
-        "next_verb_label": label.take(next_verb),
-        "next_verb_distance": _SIZE(next_verb - at),
-        "last_verb": word.take(last_verb),
-        "last_verb_tag": tag.take(last_verb),
-        "last_verb_label": label.take(last_verb),
-        "last_verb_distance": _SIZE(last - last_verb),
+    around = _AROUND(
+        grammar.layers, at=at, last=last, next_verb=next_verb, last_verb=last_verb, run_start=run_start
+    )
+    listed, mark = _phrase_layers(words, grammar, phrases), around["mark"]
+    sizes = np.array([next_verb, last, last, run_end]) - np.array([at, last_verb, run_start, at])
+    parts = [
+        around,
+        Atoms(_PHRASE_ATOMS, listed[:-1].take(at, axis=1)),
+        Atoms(("next_verb_distance", "last_verb_distance", "run_behind", "run_ahead"), _SIZE(sizes)),
+    ]
+    others = {
+        "ended_phrase": listed[-1].take(last),
+        "run_phrase": listed[0].take(run_start + 1),
+        "gap": combine(mark, around["mark-1"] * mark.astype(bool), gaps.opens_paragraph),
+        "given": given.take(at) | gaps.opens_paragraph,
         "subject_ahead": grammar.subject.any_in(at, next_verb),
         "verb_behind": last_verb > run_start,
         "verb_ahead": next_verb < run_end,
-        "opener": word.take(run_start + 1),
-        "run_behind": _SIZE(last - run_start),
-        "run_ahead": _SIZE(run_end - at),
-        "head_label": label.take(head),
-        "head_tag": tag.take(head),
-        "opens": label.take(opens),
-        "opens_tag": tag.take(opens),
-        "opens_rule": tree.rule.take(opens),
+    }
+    return Atoms.join(*parts, others, *(_tree_atoms(gaps, tree, grammar) if tree else ()))
+
+
+def _phrase_layers(words: Words, grammar: Grammar, phrases: Array) -> Array:
+    """The rows of `_PHRASE_ATOMS` at the start of each listed phrase, and then its kind at its end."""
+    layers = np.zeros((len(_PHRASE_ATOMS) + 1, words.size), dtype=np.uint32)
+    if phrases.size:
+        start, end, kind = phrases
+        if np.count_nonzero(inner := end - start - 1):
+            layers[0, ranges(start + 1, inner)[0]] = 1
+        verb = grammar.verb.first_in(end, grammar.punctuation.next.take(end))
+        layers[:-1, start] = (
+            kind,
+            grammar.tag.take(end),
+            grammar.tag.take(verb),
+            grammar.subject.any_in(end, verb),
+        )
+        layers[-1, end - 1] = kind
+    return layers
+
+
+def _tree_atoms(gaps: Gaps, tree: HeadTree, grammar: Grammar) -> tuple[Atoms, dict[str, Array]]:
+    at, last = gaps.at, gaps.last
+    opens, closes = tree.opener.take(at), tree.closer.take(last)
+    parent, closed_from = tree.head.take(opens), tree.left.take(closes)
+    places = {"opens": opens, "closes": closes, "parent": parent, "closed_from": closed_from}
+    return _IN_TREE(grammar.layers, head=tree.head.take(at), following=tree.opener.take(at + 1), **places), {
         "opens_size": _SIZE(tree.right.take(opens) - at),
-        "opens+1": label.take(following),
-        "opens_tag+1": tag.take(following),
-        "parent_word": word.take(parent),
-        "parent_kind": words.kind.take(parent),
-        "parent_tag": tag.take(parent),
         "parent_side": np.sign(parent - opens),
-        "closes": label.take(closes),
-        "closes_tag": tag.take(closes),
-        "closes_size": _SIZE(last - tree.left.take(closes)),
+        "closes_size": _SIZE(last - closed_from),
         "closes_side": np.sign(tree.head.take(closes) - closes),
-        "closes_first": word.take(tree.left.take(closes)),
     }
 
 
@@ -141,23 +158,16 @@ def word_starts(words: Words, starts: Array) -> Array:
 
 def punctuated_sentences(words: Words) -> Array:
     """For corpora that do not mark sentences: the first word after a full stop, unless in lower case."""
-    return word_starts(words, shifted(words.classes.sentence_ends.holds(words.word), -1)) & ~Names("x").holds(
-        words.shape
-    )
+    after_stop = np.roll(words.classes.sentence_ends.holds(words.word), 1)
+    return word_starts(words, after_stop) & ~Names("x").holds(words.shape)
 
 
-def with_forced_starts(words: Words, first_words: Array) -> Array:
+def with_forced_starts(words: Words, gaps: Gaps, first_words: Array) -> Array:
     """Sentences also start with each paragraph, and wherever one has grown too long."""
-    first_words = first_words | word_starts(words, words.paragraph_start)
-    run = np.arange(words.size) - last_true(first_words | ~words.is_token)
+    first_words = first_words.copy()
+    first_words[gaps.at[gaps.opens_paragraph]] = True
+    first_words &= words.is_word
+    if words.size < LONGEST_SENTENCE:
+        return first_words
+    run = np.arange(words.size) - last_true(first_words | words.is_padding)
     return first_words | word_starts(words, run % LONGEST_SENTENCE == 0)
-
-
-def segment_starts(words: Words, first_words: Array) -> Array:
-    """The positions at which segments start, padding too, and then the end of the batch."""
-    at = np.flatnonzero(first_words)
-    opens_paragraph = words.paragraph.take(words.last_word.take(at - 1)) != words.paragraph.take(at)
-    spaced = last_true(~words.glued).take(at)
-    starts = words.paragraph_start.copy()
-    starts[np.where(spaced > words.last_word.take(at - 1), spaced, at)[~opens_paragraph]] = True
-    return np.append(np.flatnonzero(starts), words.size)

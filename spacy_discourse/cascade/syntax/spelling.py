@@ -2,15 +2,15 @@
 
 import struct
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from enum import IntFlag
 from functools import lru_cache
 from itertools import groupby
-from typing import Any
 
 import numpy as np
 
 from ...core.text import INVISIBLE, STRAIGHT_QUOTES
+from ...lang.en.wordlists import WordLists
 from ..linear.arrays import Array
 from ..linear.hashing import hash_text
 
@@ -27,16 +27,33 @@ class Flag(IntFlag):
     UPPER = 4
     LOWER = 8
     ODD = 16  # Has a character that may have misled the tokenizer.
+    SYMBOL = 32  # Has no letter, but is part of a word all the same, like "$".
+    OPENING = 64  # A bracket.
+    CLOSING = 128
+    QUOTE = 256
+    COMMA = 512
+    BREAK = 1024  # A semicolon, a colon or a dash.
+
+
+_MARKS = {
+    Flag.SYMBOL: "$ £ € ¥ % # ° +",
+    Flag.OPENING: "( [ {",
+    Flag.CLOSING: ") ] }",
+    Flag.QUOTE: '"',
+    Flag.COMMA: ",",
+    Flag.BREAK: "; : -- --- — –",
+}
+_FLAG_OF_MARK = {mark: flag.value for flag, marks in _MARKS.items() for mark in marks.split()}
 
 
 class Names:
     """A set of words or labels, to test hashed arrays against."""
 
     def __init__(self, names: str) -> None:
-        self._hashes = np.unique(np.array([hash_text(name) for name in names.split()], dtype=np.uint32))
+        self._hashes = np.array([hash_text(name) for name in names.split()], dtype=np.uint32)[:, None]
 
     def holds(self, hashes: Array) -> Array:
-        return (self._hashes[:, None] == hashes).any(axis=0)
+        return np.logical_or.reduce(self._hashes == hashes)
 
 
 def normal_form(text: str) -> str:
@@ -48,9 +65,9 @@ def _plain(text: str) -> str:
 
 
 class WordClasses:
-    """Reads words and labels by one model's word lists, which are laid out as `wordlists.WORD_LISTS`."""
+    """Reads words and labels by one model's word lists."""
 
-    def __init__(self, lists: Mapping[str, Any]) -> None:
+    def __init__(self, lists: WordLists) -> None:
         classes = lists["function_words"] | lists["content_words"]
         self.kinds = {name: number for number, name in enumerate((*classes, "number", "punctuation"), 1)}
         self.finite, self.verbs = Names(lists["finite_tags"]), Names(lists["verb_tags"])
@@ -58,11 +75,16 @@ class WordClasses:
         self._kind_of = {word: self.kinds[name] for name, words in classes.items() for word in words.split()}
         self._function_kinds = len(lists["function_words"])
         self._row = lru_cache(maxsize=100_000)(self._attributes)
+        self.numbers = lru_cache(maxsize=None)(self._numbers)
+
+    def _numbers(self, names: tuple[str, ...]) -> Array:
+        """(names, 1): these classes, to compare `Words.kind` with."""
+        return np.array([[self.kinds[name]] for name in names], dtype=np.uint32)
 
     def look_up(self, texts: Sequence[str]) -> Array:
-        """(COLUMNS, words) attributes."""
+        """(words, COLUMNS) attributes."""
         rows = np.frombuffer(b"".join(map(self._row, texts)), dtype=np.uint32)
-        return np.ascontiguousarray(rows.reshape(len(texts), len(COLUMNS)).T)
+        return rows.reshape(len(texts), len(COLUMNS))
 
     def _attributes(self, text: str) -> bytes:
         plain = _plain(text)
@@ -82,7 +104,7 @@ class WordClasses:
             hash_text(shape),
             hash_text(f"caseless {caseless.replace('xx', 'x')}"),
             kind,
-            flags,
+            flags + _FLAG_OF_MARK.get(word, 0),
         )
 
 

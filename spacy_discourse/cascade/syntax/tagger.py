@@ -6,9 +6,9 @@ Each word is labelled on its own from a window, which needs no decoding and so c
 import numpy as np
 
 from ..linear.arrays import Array, Buckets, last_true, next_true
-from ..linear.hashing import Atoms, hash_text, templates
+from ..linear.hashing import Atoms, Lookup, templates
 from ..linear.weights import LinearWeights
-from .spelling import Names
+from .spelling import COLUMNS, Names
 from .words import Words
 
 TAG_FEATURES = templates("""
@@ -25,44 +25,39 @@ _CLAUSE_OPENERS = Names("CC IN WDT WP WRB TO . , : CCONJ SCONJ")
 _DISTANCE = Buckets(1, 2, 3, 4, 6, 9, 15)
 
 
+def _window(**offsets: tuple[int, ...]) -> str:
+    """For a `Lookup`: atoms named like "word-1", "word" and "word+1"."""
+    places = ((name, f"{n:+d}" if n else "") for name, steps in offsets.items() for n in steps)
+    return ", ".join(f"{name}{offset}={name} own{offset}" for name, offset in places)
+
+
+_AROUND_TAG = Lookup(
+    COLUMNS,
+    _window(word=(-2, -1, 0, 1, 2), suffix=(-1, 0, 1), ending=(0, 1), shape=(-1, 0, 1), kind=(-2, -1, 1)),
+)
+_AROUND_ROLE = Lookup(
+    ("word", "tag"),
+    _window(word=(-1, 0, 1), tag=(-3, -2, -1, 0, 1, 2, 3))
+    + ", last_verb=word last, last_verb_tag=tag last, next_verb_tag=tag next, opener=word opener",
+)
+
+
 def tag_atoms(words: Words) -> Atoms:
-    return {
-        "paragraph_start": words.paragraph_start,
-        **window("word", words.word, -2, -1, 0, 1, 2),
-        **window("suffix", words.suffix, -1, 0, 1),
-        **window("ending", words.ending, 0, 1),
-        **window("shape", words.shape, -1, 0, 1),
-        **window("kind", words.kind, -2, -1, 1),
-    }
+    around = _AROUND_TAG(words.lexical, own=np.arange(words.size))
+    return Atoms.join(around, {"paragraph_start": words.paragraph_start})
 
 
 def role_atoms(words: Words, tag: Array) -> Atoms:
-    own, is_stop = np.arange(words.size), words.classes.verbs.holds(tag) | ~words.is_token
-    last_verb, next_verb = shifted(last_true(is_stop), -1), shifted(next_true(is_stop), 1)
-    opener = shifted(last_true(_CLAUSE_OPENERS.holds(tag) | ~words.is_token), -1)
-    return {
-        **window("word", words.word, -1, 0, 1),
-        **window("tag", tag, -3, -2, -1, 0, 1, 2, 3),
-        "last_verb": words.word.take(last_verb),
-        "last_verb_tag": tag.take(last_verb),
-        "last_verb_distance": _DISTANCE(own - last_verb),
-        "next_verb_tag": tag.take(next_verb),
-        "next_verb_distance": _DISTANCE(next_verb - own),
-        "opener": words.word.take(opener),
-    }
+    own, is_stop = np.arange(words.size), words.classes.verbs.holds(tag) | words.is_padding
+    stops = np.array([is_stop, _CLAUSE_OPENERS.holds(tag) | words.is_padding])
+    last, opener = last_true(stops).take(own - 1, axis=1)
+    following = next_true(is_stop).take(own + 1, mode="clip")
+    return Atoms.join(
+        _AROUND_ROLE(np.array([words.word, tag]), own=own, last=last, next=following, opener=opener),
+        {"last_verb_distance": _DISTANCE(own - last), "next_verb_distance": _DISTANCE(following - own)},
+    )
 
 
 def best_labels(weights: LinearWeights, atoms: Atoms, words: Words) -> Array:
     """The hash of each position's best label."""
-    hashes = np.array([hash_text(label) for label in weights.labels], dtype=np.uint32)
-    return hashes.take(weights.best(atoms)) * words.is_token
-
-
-def window(name: str, values: Array, *offsets: int) -> dict[str, Array]:
-    """Atoms named like "word-1", "word" and "word+1"."""
-    return {f"{name}{offset:+d}" if offset else name: shifted(values, offset) for offset in offsets}
-
-
-def shifted(values: Array, offset: int) -> Array:
-    """`values[i + offset]` at each `i`. What wraps around lands in the padding."""
-    return np.concatenate([values[offset:], values[:offset]]) if offset else values
+    return weights.label_hashes.take(weights.levels(atoms).argmax(axis=1)) * words.is_token

@@ -6,9 +6,11 @@ import numpy as np
 
 from ..linear.arrays import Array
 from ..linear.hashing import combine
+from .spelling import Names
 
 # Doubling this often climbs 1,024 levels; the bound also ends the climb in a cycle.
 _MOST_DOUBLINGS = 10
+_COMPLEMENTS = Names("nsubj nsubjpass csubj dobj ccomp xcomp acomp oprd agent pobj pcomp mark")
 
 
 class HeadTree:
@@ -18,38 +20,34 @@ class HeadTree:
     label        the dependency label, or the categories of the word's highest phrase and of its parent
     depth        levels below the root
     left, right  the first and last word of the phrase that the position heads
+    opener       the head of the highest phrase that starts at the word; `closer` likewise ends there
     """
 
     def __init__(self, tag: Array, label: Array, head: Array, is_word: Array, depth: Array | None = None):
         self.tag, self.label, self.head = tag, label, head
-        self._own = own = np.arange(len(head))
+        own = np.arange(len(head))
         self._is_word = is_word
         self.is_root = head == own
+        self.parent_label = label.take(head) * ~self.is_root
         self.left, self.right = np.where(is_word, own, len(own) - 1), own * is_word
-        self.depth = (~self.is_root).astype(np.int64) if depth is None else depth
+        if depth is not None:  # Without a parse, every word is a phrase of its own.
+            self.depth, self.opener, self.closer = depth, own, own
+            return
+        self.depth = (~self.is_root).astype(np.int64)
         above = head
-        for _ in range(_MOST_DOUBLINGS if depth is None else 0):
+        for _ in range(_MOST_DOUBLINGS):
             np.minimum.at(self.left, above, self.left.copy())
             np.maximum.at(self.right, above, self.right.copy())
             gained = self.depth.take(above)
-            if not gained.any():
+            if not np.count_nonzero(gained):
                 break
             self.depth += gained
             above = above.take(above)
-
-    @cached_property
-    def opener(self) -> Array:
-        """The head of the highest phrase that starts at each word."""
-        return self._highest(self.left)
-
-    @cached_property
-    def closer(self) -> Array:
-        """The head of the highest phrase that ends at each word."""
-        return self._highest(self.right)
-
-    @cached_property
-    def parent_label(self) -> Array:
-        return np.where(self.is_root, 0, self.label.take(self.head))
+        keys = self.depth * len(own) + own
+        highest = np.array([keys, keys])
+        for row, edges in enumerate((self.left, self.right)):
+            np.minimum.at(highest[row], edges[is_word], keys[is_word])
+        self.opener, self.closer = highest % len(own)
 
     @cached_property
     def siblings(self) -> tuple[Array, Array]:
@@ -64,9 +62,16 @@ class HeadTree:
     @cached_property
     def rule(self) -> Array:
         """The production or dependency rule at each position: its tag and its children's labels."""
-        children = np.zeros_like(self.label)
+        children = np.zeros(len(self.label), dtype=np.uint32)
         np.add.at(children, self.head, self.label * self._is_word)
         return combine(self.tag, children)
+
+    @cached_property
+    def frame(self) -> Array:
+        """The labels of each word's subjects and complements."""
+        children = np.zeros(len(self.label), dtype=np.uint32)
+        np.add.at(children, self.head, self.label * _COMPLEMENTS.holds(self.label))
+        return children
 
     def path_to_root(self, positions: Array, levels: int = 12) -> Array:
         """The labels on the way up, with repeats as one."""
@@ -93,10 +98,3 @@ class HeadTree:
             sources = np.where(climbs, self.head[sources], sources)
             targets = np.where(descends, self.head[targets], targets)
         return combine(up, down)
-
-    def _highest(self, edges: Array) -> Array:
-        size = len(edges)
-        keys = self.depth * size + self._own
-        best = keys.copy()
-        np.minimum.at(best, edges[self._is_word], keys[self._is_word])
-        return best % size

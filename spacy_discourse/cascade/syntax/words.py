@@ -1,14 +1,15 @@
 """The visible tokens of a batch of Docs, laid end to end as arrays."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import accumulate, pairwise
 
 import numpy as np
 from spacy.attrs import DEP, HEAD, IDX, LENGTH, ORTH, SENT_START, SPACY, TAG
 from spacy.tokens import Doc
 
 from ...core.text import clean, paragraph_breaks
-from ..linear.arrays import Array, columns, first_rows, last_true, next_true, running_total
+from ..linear.arrays import Array, columns, distinct, last_true, next_true, running_total
 from ..linear.hashing import hash_text
 from .spelling import COLUMNS, Flag, WordClasses
 
@@ -16,7 +17,15 @@ Tokenizer = Callable[[str], Doc]
 # Empty positions before and after each Doc, so that a window never reaches into another.
 PADDING = 4
 
-_ATTRIBUTES = (ORTH, TAG, DEP, IDX, LENGTH, SPACY, HEAD, SENT_START)
+_ATTRIBUTES = [ORTH, TAG, DEP, IDX, LENGTH, SPACY, HEAD, SENT_START]
+_BLANK, _WORD, _ODD, _CASES = (
+    Flag.BLANK.value,
+    Flag.WORD.value,
+    Flag.ODD.value,
+    (Flag.UPPER | Flag.LOWER).value,
+)
+# By spaCy's id of each, which is the same in every vocabulary.
+_TAG_HASHES, _LABEL_HASHES = {0: 0}, {0: 0}
 
 
 class Words:
@@ -24,11 +33,15 @@ class Words:
 
     start, end        characters, counted through the batch; Doc `d` begins at `origins[d]`
     doc               the Doc's number in the batch
-    word … kind       see `spelling`
+    word … flags      see `spelling`; they are the rows of `lexical`
+    mark              the word, if it is punctuation
     is_token          not padding
     is_word           has a letter or a digit
     glued             no space before it
     paragraph_start   also true where padding starts
+    next_word         the first word at or after it, or else the padding
+    last_word         the last word at or before it, or else the padding
+    words_before      how many; this has one more value, for the end of the batch
     given_*           the pipeline's tags, labels, heads and sentence starts
     """
 
@@ -41,74 +54,79 @@ class Words:
     ):
         """With a tokenizer, a bare Doc that odd characters have split wrongly is read from its clean text."""
         self.docs, self.classes = docs, classes
-        self.matches: dict[object, Array] = {}  # Each dictionary's, which several steps ask for.
+        self.matches: dict[object, tuple[Array, Array]] = {}  # Each dictionary's: several steps ask.
         tokens = _Tokens(docs, classes, paragraphs)
         if tokenizer and (odd := [n for n in tokens.odd_docs() if _is_bare(docs[n])]):
             tokens = tokens.retokenized(odd, tokenizer)
         self.texts, self.origins = tokens.texts, tokens.origins
         kept, paragraph = tokens.visible()
         self._tokens, self._kept = tokens, kept
-        self._positions = np.arange(len(kept)) + PADDING * (tokens.doc[kept] + 1)
+        doc = tokens.doc[kept]
+        self._positions = np.arange(PADDING, PADDING + len(kept)) + PADDING * doc
         self.size = len(kept) + PADDING * (len(docs) + 1)
 
-        lexical = np.zeros((len(COLUMNS), self.size), dtype=np.uint32)
-        lexical[:, self._positions] = tokens.lexicon.take(tokens.entry[kept], axis=1)
-        self.word, self.suffix, self.ending, self.stem, shape, self.caseless_shape, self.kind, flags = lexical
-        self.is_token = self.word != 0
-        self.is_word = flags & Flag.WORD.value != 0
-        self.doc = self._spread(tokens.doc[kept])
-        self.end = np.maximum.accumulate(self._spread(tokens.end[kept]))
-        self.start = np.where(self.is_token, self._spread(tokens.start[kept]), self.end)
-        self.glued = np.append(False, self.start[1:] == self.end[:-1]) & self.is_token
-        numbers = self._spread(paragraph + 1)
-        self.paragraph_start = np.append(True, numbers[1:] != numbers[:-1])
-        self.paragraph = self.paragraph_start.cumsum() - 1
+        self.lexical = np.zeros((len(COLUMNS), self.size), dtype=np.uint32)
+        self.lexical[:, self._positions] = tokens.lexicon.take(tokens.entry[kept], axis=0).T
+        self.word, self.suffix, self.ending, self.stem, self.shape, caseless, self.kind, self.flags = (
+            self.lexical
+        )
+        self.is_token, self.is_word = self.word.astype(bool), (self.flags & _WORD).astype(bool)
+        self.is_padding = ~self.is_token
+        self.mark = self.word * ~self.is_word
+        numbers = np.zeros((4, self.size), dtype=np.int64)
+        numbers[:, self._positions] = doc, tokens.start[kept], tokens.end[kept], paragraph
+        self.doc, self.start, end, paragraph = numbers
+        self.end = np.maximum.accumulate(end)
+        np.copyto(self.start, self.end, where=self.is_padding)
+        self.glued, self.paragraph_start = np.ones((2, self.size), dtype=bool)
+        np.equal(self.start[1:], self.end[:-1], out=self.glued[1:])
+        self.glued &= self.is_token
+        np.not_equal(paragraph[1:], paragraph[:-1], out=self.paragraph_start[1:])
+        self.paragraph = np.add.accumulate(self.paragraph_start, dtype=np.int64) - 1
+        self.paragraph_starts = self.paragraph_start.nonzero()[0]
         # Capitals tell nothing in a paragraph that is all in one case.
-        cases = np.bitwise_or.reduceat(flags, np.flatnonzero(self.paragraph_start))
-        both = (Flag.UPPER | Flag.LOWER).value
-        self.shape = np.where((cases & both == both)[self.paragraph], shape, self.caseless_shape)
+        cases = np.bitwise_or.reduceat(self.flags, self.paragraph_starts)
+        np.copyto(self.shape, caseless, where=(cases & _CASES != _CASES)[self.paragraph])
+        is_stop = self.is_word | self.is_padding
+        self.next_word, self.last_word = next_true(is_stop), last_true(is_stop)
+        self.words_before = running_total(self.is_word)
 
     @cached_property
     def given_tag(self) -> Array:
-        return self._spread(self._hash_labels(self._tokens.tags[self._kept], str))
+        return self._hash_labels(self._tokens.tags, _TAG_HASHES, str)
 
     @cached_property
     def given_label(self) -> Array:
-        return self._spread(self._hash_labels(self._tokens.labels[self._kept], plain_label))
+        return self._hash_labels(self._tokens.labels, _LABEL_HASHES, plain_label)
 
     @cached_property
     def given_head(self) -> Array:
         """A word that hangs on whitespace takes the head above that, or else becomes a root."""
+        head, above = np.arange(self.size), self._tokens.heads[self._kept]
+        if len(above) == len(self._tokens.heads):
+            head[self._positions] = self._positions[above]
+            return head
         position = np.full(len(self._tokens.doc), -1)
         position[self._kept] = self._positions
-        above = self._tokens.heads[self._kept]
         above = position[np.where(position[above] < 0, self._tokens.heads[above], above)]
-        head = np.arange(self.size)
         head[self._positions] = np.where(above < 0, self._positions, above)
         return head
 
     @cached_property
     def given_sentence_start(self) -> Array:
-        numbers = self._spread((self._tokens.sentence_starts == 1).cumsum()[self._kept])
-        return np.append(False, numbers[1:] > numbers[:-1])
+        numbers = np.add.accumulate(self._tokens.sentence_starts == 1, dtype=np.int64)[self._kept]
+        numbers[1:] -= numbers[:-1]
+        return self._spread(numbers.astype(bool))
 
     @cached_property
-    def is_sentence_start_unknown(self) -> Array:
-        return self._spread(self._tokens.sentence_starts[self._kept] == 0)
+    def is_sentence_start_known(self) -> Array:
+        return self._spread(self._tokens.sentence_starts[self._kept].astype(bool))
 
     @cached_property
-    def words_before(self) -> Array:
-        return running_total(self.is_word)
-
-    @cached_property
-    def next_word(self) -> Array:
-        """The first word at or after each position, or else the padding."""
-        return next_true(self.is_word | ~self.is_token)
-
-    @cached_property
-    def last_word(self) -> Array:
-        """The last word at or before each position, or else the padding."""
-        return last_true(self.is_word | ~self.is_token)
+    def characters(self) -> tuple[memoryview, memoryview]:
+        """Where each position starts and ends in its own Doc."""
+        origin = self.origins.take(self.doc)
+        return (self.start - origin).data, (self.end - origin).data
 
     def text(self, start: int, end: int) -> list[str]:
         """The texts of a range of positions."""
@@ -134,12 +152,16 @@ class Words:
         spread[self._positions] = values
         return spread
 
-    def _hash_labels(self, ids: Array, spell: Callable[[str], str]) -> Array:
-        distinct, inverse = np.unique(ids, return_inverse=True)
-        names = _strings(self.docs, distinct)
-        return np.array([hash_text(spell(name)) if name else 0 for name in names], dtype=np.uint32)[inverse]
+    def _hash_labels(self, ids: Array, hashes: dict[int, int], spell: Callable[[str], str]) -> Array:
+        keys = ids[self._kept].tolist()
+        if new := list(set(keys).difference(hashes)):
+            hashes.update(
+                zip(new, (hash_text(spell(name)) for name in _strings(self.docs, new)), strict=True)
+            )
+        return self._spread(np.fromiter(map(hashes.__getitem__, keys), np.uint32, len(keys)))
 
 
+@lru_cache(maxsize=1024)
 def plain_label(label: str) -> str:
     """A dependency label without case and subtype, which differ between parsers of one scheme."""
     return label.lower().partition(":")[0]
@@ -150,27 +172,27 @@ class _Tokens:
 
     def __init__(self, docs: Sequence[Doc], classes: WordClasses, paragraphs: str) -> None:
         self._docs, self._classes, self._paragraphs = docs, classes, paragraphs
-        counts = np.array([len(doc) for doc in docs])
-        table = np.concatenate([doc.to_array([*_ATTRIBUTES]).reshape(-1, len(_ATTRIBUTES)) for doc in docs]).T
-        self.tags, self.labels = table[1:3]
+        counts = [len(doc) for doc in docs]
+        table = np.concatenate([doc.to_array(_ATTRIBUTES).reshape(-1, len(_ATTRIBUTES)) for doc in docs]).T
+        self.tags, self.labels = table[1], table[2]
         offsets, lengths, spaces, heads, sentence_starts = table[3:].astype(np.int64)
-        self.doc = np.repeat(np.arange(len(docs)), counts)
+        self.doc = np.arange(len(docs)).repeat(counts)
         self.heads = np.arange(len(heads)) + heads
         self.sentence_starts = sentence_starts  # 1, -1, or 0 where it is unknown.
-        distinct, self.entry = np.unique(table[0], return_inverse=True)
-        strings = _strings(docs, distinct)
+        known, self.entry = distinct(table[0])
+        strings = _strings(docs, known)
         self.lexicon = classes.look_up(strings)
-        self._flags = self.lexicon[-1].take(self.entry)
+        self._flags = self.lexicon[:, -1].take(self.entry)
         # Many times faster than `doc.text`, which makes an object of every token.
-        pieces = np.array(strings + [f"{string} " for string in strings], dtype=object)
-        pieces = pieces.take(self.entry + spaces * len(strings))
-        self.texts = ["".join(part.tolist()) for part in np.split(pieces, counts.cumsum()[:-1])]
-        self.origins = first_rows(np.array([len(text) + 1 for text in self.texts]))
+        spellings = np.array(strings + [f"{string} " for string in strings], dtype=object)
+        pieces = spellings.take(self.entry + spaces * len(strings)).tolist()
+        self.texts = ["".join(pieces[start:end]) for start, end in pairwise(accumulate(counts, initial=0))]
+        self.origins = np.array([0, *accumulate(len(text) + 1 for text in self.texts[:-1])])
         self.start = offsets + self.origins[self.doc]
         self.end = self.start + lengths
 
     def odd_docs(self) -> list[int]:
-        return sorted(set(self.doc[self._flags & Flag.ODD.value != 0].tolist()))
+        return sorted(set(self.doc[(self._flags & _ODD).nonzero()].tolist()))
 
     def retokenized(self, numbers: Sequence[int], tokenizer: Tokenizer) -> "_Tokens":
         cleaned = {number: clean(self.texts[number], self._paragraphs) for number in numbers}
@@ -192,10 +214,10 @@ class _Tokens:
             for origin, text in zip(self.origins.tolist(), self.texts, strict=True)
             for start in (0, *paragraph_breaks(text, self._paragraphs))
         ]
-        paragraph = np.searchsorted(breaks, self.end - 1, side="right") - 1
-        has_word = np.zeros(len(breaks), dtype=bool)
-        has_word[paragraph[self._flags & Flag.WORD.value != 0]] = True
-        kept = np.flatnonzero(has_word[paragraph] & (self._flags & Flag.BLANK.value == 0))
+        paragraph = np.array(breaks).searchsorted(self.end)  # From 1.
+        has_word = np.zeros(len(breaks) + 1, dtype=bool)
+        has_word[paragraph[(self._flags & _WORD).nonzero()]] = True
+        kept = (has_word[paragraph] > (self._flags & _BLANK)).nonzero()[0]
         return kept, paragraph[kept]
 
 
@@ -203,8 +225,8 @@ def _is_bare(doc: Doc) -> bool:
     return not (doc.has_annotation("SENT_START") or doc.has_annotation("TAG"))
 
 
-def _strings(docs: Sequence[Doc], ids: Array) -> list[str]:
+def _strings(docs: Sequence[Doc], ids: list[int]) -> list[str]:
     stores = list({id(doc.vocab): doc.vocab.strings for doc in docs}.values())
     if len(stores) == 1:
-        return list(map(stores[0].__getitem__, ids.tolist()))
-    return [next(store[key] for store in stores if key in store) for key in ids.tolist()]
+        return list(map(stores[0].__getitem__, ids))
+    return [next(store[key] for store in stores if key in store) for key in ids]  # type: ignore[operator]

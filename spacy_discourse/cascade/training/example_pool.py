@@ -1,5 +1,6 @@
 """The examples that spaCy has shown to the parser, and the cascade that is fitted to them."""
 
+import logging
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -11,14 +12,13 @@ from ...core.document import Document
 from ...core.errors import DiscourseError
 from ...core.relation import get_records
 from ...evaluation.discourse.summary import judge, true_relations
-from ..parser import find_relations
-from ..runner import Runner
+from ..parser import Runner, find_relations
+from ..reading import choose_syntax
 from ..settings import CascadeSettings
-from ..storage import Bundle
+from ..storage import CascadeWeights, Scheme
 from ..syntax.benepar import read_trees
-from ..syntax.syntax_choice import choose_syntax
 from ..syntax.words import plain_label
-from .gold import report_skipped
+from .corpus import skipped_report
 from .trainer import Training
 
 KEEP_GOLD = (
@@ -41,21 +41,22 @@ class _Entry:
 class ExamplePool:
     """`start` is the weights to go on from, or the settings for training from scratch.
 
-    `annotate` runs the components that stand before the parser.
+    `scheme` names what is fitted, and `annotate` runs the components that stand before the parser.
     """
 
     def __init__(
         self,
-        start: Bundle | CascadeSettings,
+        start: Scheme | CascadeSettings,
         syntax: str,
         language: str,
         paragraphs: str,
+        scheme: str,
         annotate: Annotate = iter,
     ) -> None:
         self._start, self._syntax, self._language, self._paragraphs = start, syntax, language, paragraphs
-        self._annotate = annotate
+        self._scheme, self._annotate = scheme, annotate
         self._entries: dict[tuple[object, ...], _Entry] = {}
-        self._fitted = start if isinstance(start, Bundle) else None
+        self._fitted = start if isinstance(start, Scheme) else None
         self._has_new_syntax = False
         self.has_new_examples = False
         self.has_parse = False
@@ -93,7 +94,7 @@ class ExamplePool:
                 entry.errors = len(gold) + len(found) - 2 * sum(judge(entry.gold.text, gold, found))
         return sum(entry.errors or 0 for entry in entries)
 
-    def fit_if_changed(self) -> Bundle | None:
+    def fit_if_changed(self) -> CascadeWeights | None:
         if not (self.has_new_examples or self._has_new_syntax):
             return None
         if not self.has_relations():
@@ -104,14 +105,15 @@ class ExamplePool:
         entries = sorted(self._entries.values(), key=lambda e: (e.gold.text, str(e.gold.relations)))
         for entry in entries:
             entry.errors, entry.annotated = None, None if self._has_new_syntax else entry.annotated
-        self._fitted = self._fit(self._docs(entries), [entry.gold for entry in entries])
+        weights = self._fit(self._docs(entries), [entry.gold for entry in entries])
+        self._fitted = weights.scheme()
         self.has_new_examples = self._has_new_syntax = False
-        return self._fitted
+        return weights
 
-    def _fit(self, docs: Sequence[Doc], corpus: Sequence[Document]) -> Bundle:
+    def _fit(self, docs: Sequence[Doc], corpus: Sequence[Document]) -> CascadeWeights:
         sample = max(docs, key=len)
         self.has_parse = sample.has_annotation("DEP")
-        if isinstance(self._start, Bundle):
+        if isinstance(self._start, Scheme):
             prior = self._start.model(choose_syntax(sample, self._syntax, self._start.labels))
             syntax, settings = prior.syntax, prior.settings
         else:
@@ -119,8 +121,9 @@ class ExamplePool:
         training = Training(docs, corpus, syntax, settings, self._language, prior, self._paragraphs)
         model = training.run(show_progress=True)
         if self.has_new_examples:
-            report_skipped(syntax, corpus, training.skipped)
-        return Bundle.from_models([model], self._language)
+            level = logging.WARNING if training.skipped else logging.INFO
+            logging.getLogger(__name__).log(level, skipped_report(syntax, corpus, training.skipped))
+        return CascadeWeights.from_models([model], self._language, self._scheme)
 
     def _docs(self, entries: Sequence[_Entry]) -> list[Doc]:
         """The entries' Docs as the parser will meet them at run time."""

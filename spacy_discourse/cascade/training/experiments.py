@@ -11,11 +11,11 @@ from spacy.language import Language
 from ...core.document import Document
 from ...core.tables import Cell, Table, percent
 from ...evaluation.discourse.summary import Measure, normalize, summarize
-from ..arguments.refining import sentences_of
-from ..draft import Draft, to_records
+from ..draft import Draft, sentences_of, to_records
 from ..given_arguments import set_senses
 from ..model import Model
 from ..parser import find_relations
+from ..reading import read_view
 from ..settings import CHOICES, CascadeSettings
 from ..stages import (
     arg1_locator,
@@ -24,10 +24,8 @@ from ..stages import (
     explicit_sense,
     nonexplicit_arguments,
 )
-from ..syntax.reading import read_view
 from ..syntax.words import Words
-from .corpus import corpus_docs, has_benepar, has_parser
-from .gold import gold_drafts
+from .corpus import corpus_docs, gold_drafts, has_benepar, has_parser
 from .trainer import Training
 
 _HEADLINE = ("conn", "conn_sense", "exp_full", "non_full", "all_args", "all_full")

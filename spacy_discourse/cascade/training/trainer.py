@@ -6,19 +6,25 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any
 
+import numpy as np
+from spacy.attrs import DEP
 from spacy.tokens import Doc
 from tqdm import tqdm
 
 from ...core.document import Document, without_probabilities
 from ...core.errors import DiscourseError
-from ...evaluation.discourse.summary import judge
-from ...lang.en.wordlists import WORD_LISTS
+from ...core.relation_types import PHRASAL
+from ...evaluation.discourse.overlap import judge
+from ...lang.en.wordlists import MODIFIERS, WORD_LISTS
+from ...lang.rules import RULES_VERSION
 from .. import confidence
-from ..arguments import paired, trimming
+from ..arguments import trimming
+from ..dictionary import learn_arg2_openers
 from ..draft import Draft, to_records
 from ..linear.arrays import Array
-from ..model import Model, TrainingSet
+from ..model import EXACT, OVERLAP, Model, Tables, TrainingSet
 from ..parser import find_explicit, find_nonexplicit
+from ..reading import read_view
 from ..settings import CascadeSettings
 from ..stages import (
     arg1_locator,
@@ -29,11 +35,9 @@ from ..stages import (
     nonexplicit_arguments,
     nonexplicit_sense,
 )
-from ..syntax.clusters import induce_clusters
-from ..syntax.reading import read_view
 from ..syntax.words import Words, plain_label
-from .gold import Labelled, gold_drafts
-from .view_training import folds, train_view
+from .corpus import Labelled, gold_drafts
+from .view_training import folds, induce_clusters, train_view
 
 
 class Training:
@@ -56,9 +60,8 @@ class Training:
     ) -> None:
         corpus = list(map(without_probabilities, corpus))
         self._corpus, self.prior = corpus, prior
-        self.model = Model(syntax, settings, tables={"word_lists": WORD_LISTS})
-        if prior:
-            self.model = Model(syntax, settings, dict(prior.weights), prior.tables.copy())
+        tables = replace(prior.tables) if prior else _new_tables(corpus, settings, language)
+        self.model = Model(syntax, settings, dict(prior.weights) if prior else {}, tables)
         self._words = Words(docs, self.model.classes, paragraphs)
         self._folds = folds(self._words)
         # How many relations some stage could not learn from, by reason.
@@ -73,7 +76,8 @@ class Training:
         self._learn_tables(language)
 
     def run(self, show_progress: bool = False) -> Model:
-        model, calibration = self.model, self.model.tables.pop("calibration", None)
+        model, calibration = self.model, self.model.tables.calibration
+        model.tables.calibration = {}
         steps = 1 + 2 * (len(self._folds) + 1)
         with tqdm(
             desc=f"training {model.syntax}", total=steps, disable=None if show_progress else True
@@ -87,11 +91,8 @@ class Training:
                 fold_models, _train_explicit, lambda m: find_explicit(m, view), bar
             )
             others = self._cross_validate(fold_models, self.train_nonexplicit, self._find_others, bar)
-        model.tables["words_seen"] = self._words.size + (self.prior.words_seen if self.prior else 0)
-        if self._folds:
-            model.tables["calibration"] = self._curves(self._explicit + others)
-        elif calibration:
-            model.tables["calibration"] = calibration
+        model.tables.words_seen = self._words.size + (self.prior.tables.words_seen if self.prior else 0)
+        model.tables.calibration = self._curves(self._explicit + others) if self._folds else calibration
         return model
 
     def variant(self, train: Callable[[TrainingSet], None], **settings: Any) -> Model:
@@ -112,8 +113,10 @@ class Training:
         _train_explicit(data)
         nonexplicit_sense.train(data, find_explicit(model, view))
         nonexplicit_arguments.train(data)
-        seen = silver.words.size + (self.prior.words_seen if self.prior else 0)
-        self.prior = replace(model, weights=dict(model.weights), tables=model.tables | {"words_seen": seen})
+        seen = silver.words.size + (self.prior.tables.words_seen if self.prior else 0)
+        self.prior = replace(
+            model, weights=dict(model.weights), tables=replace(model.tables, words_seen=seen)
+        )
 
     def _find_others(self, model: Model) -> list[Draft]:
         return [
@@ -121,25 +124,19 @@ class Training:
         ]
 
     def _learn_tables(self, language: str) -> None:
-        model, words, prior = self.model, self._words, self.prior
-        entries = connective_matcher.learn_entries(model, words, self._gold, language)
+        model, words, tables = self.model, self._words, self.model.tables
+        tables.dictionary = connective_matcher.learn_entries(model, words, self._gold, language)
         types = {draft.type for draft in self._gold + (self._silver.gold if self._silver else [])}
-        labels = {plain_label(token.dep_) for doc in words.docs for token in doc} - {""}
-        openers = paired.learn_arg2_openers(words, self._gold, entries)
-        if prior:
-            openers = sorted({*openers, *prior.tables["arg2_openers"]})
-            types.update(prior.tables["types"])
-            labels.update(prior.tables["labels"])
-        model.tables |= {
-            "dictionary": entries,
-            "types": sorted(types),
-            "labels": sorted(labels) if model.syntax in ("dependency", "ud") else [],
-            "connective_inside": trimming.types_with_connective_inside(self._gold),
-            "arg2_openers": openers,
-            "has_tags": bool(words.given_tag.any()),
-        }
-        if model.settings.features == "paper" and "clusters" not in model.tables:
-            model.tables["clusters"] = [row.tolist() for row in induce_clusters(words, model.settings.seed)]
+        tables.types = sorted({*types, *tables.types})
+        if model.syntax in ("dependency", "ud"):
+            labels = {doc.vocab.strings[key] for doc in words.docs for key in set(doc.to_array(DEP).tolist())}
+            tables.labels = sorted({*map(plain_label, labels), *tables.labels} - {""})
+        openers = learn_arg2_openers(words, self._gold, tables.dictionary)
+        tables.arg2_openers = sorted({*openers, *tables.arg2_openers})
+        tables.connective_inside = trimming.types_with_connective_inside(self._gold)
+        tables.has_tags = bool(words.given_tag.any())
+        if model.settings.features == "paper" and not tables.clusters:
+            tables.clusters = [row.tolist() for row in induce_clusters(words, model.settings.seed)]
 
     def _cross_validate(
         self,
@@ -163,15 +160,29 @@ class Training:
         return TrainingSet(model, self._view, gold, included & self._labelled.is_decided, self.prior, skipped)
 
     def _curves(self, held_out: list[Draft]) -> dict[str, tuple[float, float]]:
-        """Written examples are easier than real text, and an undecided place proves nothing wrong."""
-        held_out = [draft for draft in held_out if self._labelled.is_decided[draft.anchor]]
-        doc, is_real = self._words.doc, [document.meta.get("genre") != "example" for document in self._corpus]
-        held_out = sorted((d for d in held_out if is_real[doc[d.anchor]]), key=lambda d: doc[d.anchor])
+        """An undecided place proves nothing wrong. A text that is mostly so is made of easy examples."""
+        doc, is_decided = self._words.doc, self._labelled.is_decided
+        is_real = 2 * np.bincount(doc, is_decided) > np.bincount(doc, self._words.is_token)
+        held_out = [draft for draft in held_out if is_decided[draft.anchor] and is_real[doc[draft.anchor]]]
+        held_out.sort(key=lambda draft: doc[draft.anchor])
         verdicts = (
             judge(document.text, document.relations, records)
             for document, records in zip(self._corpus, to_records(self._words, held_out), strict=True)
         )
         return confidence.learn_curves(self._view, held_out, list(chain.from_iterable(verdicts)))
+
+
+def _new_tables(corpus: Sequence[Document], settings: CascadeSettings, language: str) -> Tables:
+    """An English corpus with Phrasal relations follows our guide, and gets its signals and rules."""
+    is_full = settings.features == "full"
+    has_phrasal = any(record.type == PHRASAL for document in corpus for record in document.relations)
+    follows_guide = is_full and has_phrasal and language == "en"
+    return Tables(
+        WORD_LISTS,
+        measure=OVERLAP if is_full else EXACT,
+        modifiers=MODIFIERS if follows_guide else {},
+        rules_version=RULES_VERSION if follows_guide else 0,
+    )
 
 
 def _train_explicit(data: TrainingSet) -> None:

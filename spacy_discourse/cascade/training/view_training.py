@@ -17,15 +17,17 @@ from ..linear.arrays import Array, find
 from ..linear.hashing import Atoms
 from ..linear.learner import Learner
 from ..linear.weights import LinearWeights
-from ..model import Model, select
+from ..model import Model
+from ..reading import Syntax, boundary_probs, predict_tags, read_syntax
 from ..syntax import boundaries, tagger
-from ..syntax.reading import Syntax, boundary_chances, predict_tags, read_syntax
 from ..syntax.tree import HeadTree
 from ..syntax.view import View
 from ..syntax.words import Words, plain_label
-from .gold import Labelled
+from .corpus import Labelled
 
 FOLDS = 3
+# From this many tokens on, half of a corpus teaches nearly as much as two thirds.
+_LARGE_CORPUS = 250_000
 # With fewer documents than this, a model trained on a part of them says little about the whole.
 _FEWEST_DOCUMENTS_TO_FOLD = 9
 _LEARNER = Learner(epochs=3, batch_size=128, rate=0.2, l2=0.3, prune=0.05)
@@ -33,10 +35,8 @@ _LEARNER = Learner(epochs=3, batch_size=128, rate=0.2, l2=0.3, prune=0.05)
 
 def folds(words: Words) -> list[Array]:
     """The positions that each fold holds out; no folds for a very small corpus."""
-    return [
-        words.doc % FOLDS == fold
-        for fold in range(FOLDS if len(words.docs) >= _FEWEST_DOCUMENTS_TO_FOLD else 0)
-    ]
+    count = 0 if len(words.docs) < _FEWEST_DOCUMENTS_TO_FOLD else 2 if words.size > _LARGE_CORPUS else FOLDS
+    return [words.doc % count == fold for fold in range(count)]
 
 
 def train_view(model: Model, labelled: Labelled, silver: Labelled | None, prior: Model | None) -> View:
@@ -51,20 +51,22 @@ def train_view(model: Model, labelled: Labelled, silver: Labelled | None, prior:
     features = boundaries.FEATURES + boundaries.TREE_FEATURES * (model.syntax != "none")
     features += boundaries.LEXICON_FEATURES * (model.settings.features == "full")
     if silver:
-        atoms = read_syntax(model, silver.words).boundary_atoms()
-        trainer.prepare("boundaries", features, atoms, _boundary_labels(silver))
-    atoms, at = syntax.boundary_atoms(), np.flatnonzero(words.is_word)
-    chances = np.zeros((2, len(at)))
-    for weights, rows in trainer.fit("boundaries", features, atoms, at, _boundary_labels(labelled)):
-        chances[:, rows] = boundary_chances(weights, select(atoms, rows))
-    return syntax.view(chances)
+        rough = read_syntax(model, silver.words)
+        trainer.prepare("boundaries", features, rough.atoms, _boundary_labels(silver, rough.gaps.at))
+    atoms, at = syntax.atoms, syntax.gaps.at
+    probs = np.zeros((2, len(at)))
+    for weights, rows in trainer.fit("boundaries", features, atoms, at, _boundary_labels(labelled, at)):
+        probs[:, rows] = boundary_probs(weights, atoms.select(rows))
+    return syntax.view(probs)
 
 
 def _train_taggers(
     model: Model, trainer: "_CrossValidation", labelled: Labelled, silver: Labelled | None
 ) -> Syntax:
     words, corpus = labelled.words, labelled.corpus
-    model.tables.setdefault("role_depths", _role_depths(corpus))
+    model.tables.role_depths = model.tables.role_depths or _role_depths(
+        [*corpus, *(silver.corpus if silver else ())]
+    )
     if silver:
         tags = _token_labels(silver.words, silver.corpus, lambda document: document.tags)
         trainer.prepare("tags", tagger.TAG_FEATURES, tagger.tag_atoms(silver.words), tags)
@@ -72,8 +74,13 @@ def _train_taggers(
     tags = _token_labels(words, corpus, lambda document: document.tags)
     for weights, rows in trainer.fit("tags", tagger.TAG_FEATURES, tagger.tag_atoms(words), everywhere, tags):
         tag[rows] = predict_tags(weights, words)[rows]
+    if silver:
+        atoms = tagger.role_atoms(silver.words, predict_tags(model.weights.get("tags"), silver.words))
+        trainer.prepare(
+            "roles", tagger.ROLE_FEATURES, atoms, _token_labels(silver.words, silver.corpus, _roles)
+        )
     atoms, label = tagger.role_atoms(words, tag), tag.copy()
-    roles = _token_labels(words, corpus, lambda d: d.deps and [*map(plain_label, d.deps)])
+    roles = _token_labels(words, corpus, _roles)
     for weights, rows in trainer.fit("roles", tagger.ROLE_FEATURES, atoms, everywhere, roles):
         label[rows] = (tagger.best_labels(weights, atoms, words) if weights else tag)[rows]
     return Syntax(model, words, tag, label)
@@ -83,7 +90,9 @@ class _CrossValidation:
     def __init__(self, model: Model, words: Words, prior: Model | None) -> None:
         self._model, self._folds = model, folds(words)
         # Each with the amount of text that it has learned from.
-        self._priors = {name: (w, prior.words_seen) for name, w in prior.weights.items()} if prior else {}
+        self._priors = (
+            {name: (w, prior.tables.words_seen) for name, w in prior.weights.items()} if prior else {}
+        )
 
     def prepare(self, name: str, templates: tuple[str, ...], atoms: Atoms, labels: Sequence[str]) -> None:
         """Learn the weights that `fit` starts from."""
@@ -97,8 +106,9 @@ class _CrossValidation:
         weights = self._train(name, templates, atoms, labels, np.ones(len(labels), dtype=bool))
         if weights:
             self._model.weights[name] = weights
-        if not self._folds:
+        if not (self._folds and any(labels)):
             yield weights, np.arange(len(labels))
+            return
         for fold in self._folds:
             held_out = fold[positions]
             yield self._train(name, templates, atoms, labels, ~held_out) or weights, np.flatnonzero(held_out)
@@ -111,7 +121,11 @@ class _CrossValidation:
         if not rows:
             return prior
         learner = replace(_LEARNER, seed=self._model.settings.seed, prior=prior, seniority=seen / len(labels))
-        return learner.classifier(templates, select(atoms, np.array(rows)), [(labels[row],) for row in rows])
+        return learner.classifier(templates, atoms.select(np.array(rows)), [(labels[row],) for row in rows])
+
+
+def _roles(document: Document) -> list[str] | None:
+    return document.deps and list(map(plain_label, document.deps))
 
 
 def _token_labels(
@@ -128,8 +142,8 @@ def _token_labels(
     return labels
 
 
-def _boundary_labels(labelled: Labelled) -> list[str]:
-    """For each word; empty if unknown. A corpus without clause units shows them by its arguments' edges."""
+def _boundary_labels(labelled: Labelled, at: Array) -> list[str]:
+    """For the gap before each of `at`; empty if unknown. Without clause units, arguments' edges show them."""
     words, corpus = labelled.words, labelled.corpus
     is_known = labelled.is_decided | np.array([bool(document.unit_starts) for document in corpus])[words.doc]
     sentence, unit = np.zeros((2, words.size), dtype=bool)
@@ -149,12 +163,14 @@ def _boundary_labels(labelled: Labelled) -> list[str]:
         is_known[[words.next_word[end] for _, end in draft.connective]] = True
         if not corpus[words.doc[draft.anchor]].unit_starts:
             unit[_argument_edges(words, draft)] = True
+        elif not draft.connective:
+            unit[draft.anchor] = True
     sentence = boundaries.word_starts(words, sentence | words.paragraph_start)
     unit = boundaries.word_starts(words, unit)
     labels = np.select(
         [sentence, unit, is_known], [boundaries.SENTENCE, boundaries.UNIT, boundaries.INSIDE], ""
     )
-    return labels[words.is_word].tolist()
+    return np.where(words.is_word, labels, "")[at].tolist()
 
 
 def _argument_edges(words: Words, draft: Draft) -> list[int]:
@@ -183,3 +199,27 @@ def _role_depths(corpus: Sequence[Document]) -> dict[str, int]:
             ):
                 depths[plain_label(label)].append(depth)
     return {label: round(4 * mean(seen)) for label, seen in sorted(depths.items())}
+
+
+_MOST_WORDS, _CONTEXTS, _CLUSTERS, _ROUNDS = 4000, 200, 100, 15
+
+
+def induce_clusters(words: Words, seed: int) -> tuple[Array, Array]:
+    """Word hashes in ascending order, and each one's cluster, from 1."""
+    distinct, counts = np.unique(words.word[words.is_token], return_counts=True)
+    common = distinct[np.argsort(-counts, kind="stable")]
+    targets, contexts = np.sort(common[:_MOST_WORDS]), np.sort(common[:_CONTEXTS])
+    row, column = find(targets, words.word), find(contexts, words.word)
+    seen = np.zeros((len(targets) + 1, 2, len(contexts) + 1), dtype=np.float32)  # -1 is the last of each.
+    np.add.at(seen[:, 0], (row[1:], column[:-1]), 1)
+    np.add.at(seen[:, 1], (row[:-1], column[1:]), 1)
+    vectors = _unit_length(np.sqrt(seen[:-1].reshape(len(targets), -1)))
+    centres = vectors[np.random.default_rng(seed).permutation(len(targets))[:_CLUSTERS]]
+    for _ in range(_ROUNDS):
+        nearest = (vectors @ centres.T).argmax(axis=1)
+        centres = _unit_length(np.eye(len(centres), dtype=np.float32)[nearest].T @ vectors)
+    return targets, nearest + 1
+
+
+def _unit_length(vectors: Array) -> Array:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-6)

@@ -4,6 +4,20 @@ Training stores them with the weights, so editing them changes no trained model.
 stored none, and use `wordlists_version1.json`, which must never change.
 """
 
+from typing import TypedDict
+
+
+class WordLists(TypedDict):
+    """Each value, or each value of a class, is words with spaces between them."""
+
+    function_words: dict[str, str]
+    content_words: dict[str, str]
+    finite_tags: str
+    verb_tags: str
+    subject_labels: str
+    sentence_ends: str
+
+
 # The classes that say little about a sentence's topic.
 FUNCTION_WORDS = {
     "participant": "i we you me us my our your",
@@ -46,13 +60,40 @@ CONTENT_WORDS = {
         "problem problems risk decline decrease wrong died death damage unable lack expensive"
     ),
 }
-WORD_LISTS = {
+WORD_LISTS: WordLists = {
     "function_words": FUNCTION_WORDS,
     "content_words": CONTENT_WORDS,
     "finite_tags": "VBD VBP VBZ MD AUX",
     "verb_tags": "VBD VBP VBZ MD AUX VB VBG VBN VERB",
     "subject_labels": "nsubj nsubjpass csubj expl sb NP<S NP<SQ NP<SINV",
     "sentence_ends": ". ! ? … ... 。 ！ ？ । ؟",
+}
+# What a signal takes in before its entry in the dictionary: see `cascade/modifiers.py`.
+MODIFIERS = {
+    "auxiliaries": (
+        "be is are was were been being am 're 'm have has had 've do does did "
+        "can could may might must shall should will would 'll 'd ca wo not n't never"
+    ),
+    "adverbs": (
+        "already even always often usually sometimes eventually ultimately directly indirectly subsequently "
+        "immediately quickly easily inadvertently accidentally actually really clearly repeatedly recently "
+        "previously reportedly allegedly strongly long all"
+    ),
+    "hedges": (
+        "partly partially largely mainly mostly primarily chiefly solely entirely simply merely purely "
+        "probably possibly perhaps maybe presumably apparently likely potentially certainly"
+    ),
+    "pointers": "this that which it",
+    # The first words of the signals that take hedges, and of those that take a length of time.
+    "causal": "because due owing thanks",
+    "temporal": "after before later earlier afterwards afterward",
+    "time_units": (
+        "second seconds minute minutes hour hours day days week weeks month months year years decade decades"
+    ),
+    "amounts": (
+        "a an few several some many about almost nearly half one two three four five six seven eight nine "
+        "ten eleven twelve fifteen twenty thirty forty fifty"
+    ),
 }
 # Common connectives, which stand in for a user's own of each kind.
 STAND_INS = {
