@@ -8,7 +8,7 @@ vars:
   gum: "assets/gum"
   unlabelled: "assets/unlabelled"
   labelled: "assets/labelled"
-  words: 1000000
+  words: 800000
 
 workflows:
   # From the committed labels.
