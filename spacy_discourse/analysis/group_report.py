@@ -183,7 +183,7 @@ def _draw_ratios(
 
 
 def _draw_point(axes: "Axes", y: float, x: float, low: float | None, high: float | None, style: dict) -> None:
-    if low is not None:
+    if low is not None and high is not None:
         axes.plot([low, high], [y, y], color=style["color"], linewidth=1.2)
     axes.plot(x, y, markersize=5, clip_on=False, zorder=3, **style)
 

@@ -75,7 +75,7 @@ def to_rows(docs: Doc | Span | Document | Iterable[Parsed], *, meta: Sequence[st
                     f'Doc {number} was never parsed: first call nlp.add_pipe("discourse_parser")'
                 )
             source, maker = doc, RowMaker(Document("", doc.text, records))
-        own = dict(context) if isinstance(context, Mapping) else {"id": context}
+        own: dict[str, Any] = dict(context) if isinstance(context, Mapping) else {"id": context}
         maker.document.id, maker.document.meta = own.get("id", doc.user_data.get("title", number)), own
         chosen = records_inside(place) if isinstance(place, Span) else maker.document.relations
         rows += [maker.row(record, fields) for record in chosen or ()]

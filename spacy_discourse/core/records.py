@@ -12,15 +12,25 @@ PARTS = ("connective", "arg1", "arg2")
 GAP = " … "
 
 Offsets = tuple[tuple[int, int], ...]
-# Senses with their chances, the likeliest first.
+# Senses with their probabilities, the likeliest first.
 Probabilities = tuple[tuple[str, float], ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """One relation. Each part is a tuple of (start, end) characters, in text order.
+    """One relation of a `Document`, with no need of a Doc.
 
-    A type that has no sense of its own (EntRel, Hypophora) carries its name as its sense.
+    type: how it is signalled, like "Explicit".
+    senses: what it means. A type that has no sense of its own (EntRel, Hypophora) has its name here.
+    connective, arg1, arg2: each a tuple of (start, end) characters, in text order.
+    score: the parser's confidence, from 0 to 1. None in gold data.
+    implicit_connective: a word that would spell out an Implicit relation.
+    probabilities: (sense, probability) pairs, the likeliest first.
+
+    >>> text = "We left because it rained."
+    >>> record = Record("Explicit", ("Contingency.Cause.Reason",), ((8, 15),), ((0, 7),), ((16, 25),))
+    >>> record.sense, [text[start:end] for start, end in record.arg2]
+    ('Contingency.Cause.Reason', ['it rained'])
     """
 
     type: str
@@ -88,17 +98,15 @@ def as_offsets(pairs: Iterable[Iterable[int]]) -> Offsets:
     return tuple((int(start), int(end)) for start, end in pairs)
 
 
-def as_probabilities(chances: Mapping[str, float] | None) -> Probabilities | None:
-    if chances is None:
+def as_probabilities(probs: Mapping[str, float] | None) -> Probabilities | None:
+    if probs is None:
         return None
-    if not isinstance(chances, Mapping) or not all(
-        isinstance(sense, str) and isinstance(chance, Real) and 0 <= float(chance) <= 1
-        for sense, chance in chances.items()
+    if not isinstance(probs, Mapping) or not all(
+        isinstance(sense, str) and isinstance(prob, Real) and 0 <= float(prob) <= 1
+        for sense, prob in probs.items()
     ):
-        raise DiscourseError(f'probabilities are like {{"EntRel": 0.7}}, from 0 to 1: got {chances!r:.60}')
-    return tuple(
-        sorted(((sense, float(chance)) for sense, chance in chances.items()), key=lambda pair: -pair[1])
-    )
+        raise DiscourseError(f'probabilities are like {{"EntRel": 0.7}}, from 0 to 1: got {probs!r:.60}')
+    return tuple(sorted(((sense, float(prob)) for sense, prob in probs.items()), key=lambda pair: -pair[1]))
 
 
 def merged(pairs: Iterable[tuple[int, int]]) -> Offsets:

@@ -264,7 +264,7 @@ class Editor {
       const command = { z: event.shiftKey ? "redo" : "undo", y: "redo", s: "save" }[key];
       if (!command || !(this.isOn || this.log.length)) return false;
       this[command]();
-    } else if (key === "escape" && view.pinned && (selection.current || this.form.contains(event.target))) {
+    } else if (key === "escape" && this.isOn && view.pinned && (selection.current || this.form.contains(event.target))) {
       selection.clear();
       view.reveal(view.pinned);
     } else if (event.target.matches("select")) {
