@@ -1,4 +1,4 @@
-"""Groups of documents, compared in every type, sense and connective, in plain values that are fit for JSON."""
+"""Groups of documents, compared in every type, sense and connective. Results are plain values, for JSON."""
 
 import math
 import re
