@@ -26,6 +26,7 @@ import portalocker
 from ..core.errors import DiscourseError, file_error
 
 DAMAGED = "the text is damaged, or in another encoding: save it as UTF-8, or name the encoding"
+_BLOCK_CHARACTERS = 1 << 17
 NO_LIMIT = sys.maxsize - 1
 
 _WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
@@ -132,6 +133,22 @@ def stream_lines(
                 yield line
 
 
+def stream_blocks(
+    stream: io.BufferedReader, source: Path | str, encoding: str | None = None
+) -> Iterator[str]:
+    """As `stream_lines`, but many whole lines at a time, which is several times as fast."""
+    guess = None
+    with _as_text(stream, source, encoding) as (reader, may_guess):
+        while block := reader.read(_BLOCK_CHARACTERS) + reader.readline():
+            if block.endswith("\r"):  # Doubly converted files end a line with CR CR LF.
+                block += reader.readline()
+            if may_guess and is_damaged(block):
+                lines = io.StringIO(block, newline="").readlines()
+                guess = guess or _guess(lines, source)
+                block = "".join(_recoded(own, guess) if guess and is_damaged(own) else own for own in lines)
+            yield block
+
+
 def declared_encoding(label: str | None) -> str | None:
     """The codec for the label in a page or a mail. None for Unicode's, which tell themselves, and for none.
 
@@ -201,7 +218,11 @@ def check_unpacked_size(parts: Iterable[zipfile.ZipInfo], most_bytes: int) -> No
 
 def is_damaged(text: str) -> bool:
     """Whether the text has a lone surrogate, as bytes that could not be decoded leave."""
-    return not text.isascii() and _SURROGATE.search(text) is not None
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return True
+    return False
 
 
 def repair(text: str) -> str:

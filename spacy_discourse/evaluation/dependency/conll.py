@@ -6,16 +6,15 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Sequence
 from io import BufferedReader
-from itertools import compress, count, islice, repeat
+from itertools import compress, count, repeat
 from pathlib import Path
 
 import numpy as np
 
 from ...core.errors import file_error
-from ...io.files import DAMAGED, is_damaged, stream_lines
+from ...io.files import DAMAGED, is_damaged, stream_blocks
 from .treebank import ROOT, Codebook, Column, Multiwords, Treebank, first_true
 
-_BLOCK_LINES = 4096
 _DIGITS = frozenset("0123456789")
 _NUMBER = re.compile(r"[0-9]{1,9}")
 _RANGE = re.compile(r"[0-9]{1,9}-[0-9]{1,9}")
@@ -26,10 +25,8 @@ _COLUMNS = re.compile(r"#\s*global\.columns\s*=(.*)")
 
 def read_conll(file: BufferedReader, path: Path, encoding: str | None) -> Treebank:
     rows = _Rows(path)
-    lines = stream_lines(file, path, encoding)
-    while block := "".join(islice(lines, _BLOCK_LINES)):
-        # Doubly converted files end a line with CR CR LF, which must stay in one block.
-        rows.add(block + next(lines, "") if block.endswith("\r") else block)
+    for block in stream_blocks(file, path, encoding):
+        rows.add(block)
     return rows.to_treebank()
 
 
