@@ -190,6 +190,8 @@ def read_workbook(data: bytes, source: str, is_header: IsHeader) -> list[Sheet]:
         raise file_error(source, str(error)) from error
     except Exception as error:  # Those of zipfile and of calamine share no base class.
         cause = f"this is no spreadsheet, or it is damaged or has a password ({one_line(error)})"
+        if "limit exceeded" in str(error):
+            cause = f"a sheet is over the limit ({error}): delete any stray cell far from its table"
         raise file_error(source, cause) from error
     sheets = []
     for grid in (grid for grid in grids if grid.height):
@@ -229,7 +231,7 @@ def write_table(
             _write_workbook(header, rows, scratch)
             return
         # Without its mark, Excel reads a CSV in the system's code page.
-        with scratch.open("w", encoding="utf-8-sig", newline="") as stream:
+        with scratch.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as stream:
             _write_csv(chain([header], rows), stream, format)
 
 

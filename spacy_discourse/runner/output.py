@@ -126,11 +126,11 @@ class Writer:
                 write_table(header, rows, path, self.name)
         elif path is None:
             _STREAMS[self.name](map(self._selected, documents), sys.stdout)
-        elif self.name in _STREAMS:
+        elif self.name in CORPUS_FORMATS:
+            write_corpus(map(self._selected, documents), path, self.name)
+        else:
             with atomic_path(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as stream:
                 _STREAMS[self.name](map(self._selected, documents), stream)
-        else:
-            write_corpus(map(self._selected, documents), path, self.name)
         sys.stdout.flush()
 
     def _selected(self, document: Document) -> Document:

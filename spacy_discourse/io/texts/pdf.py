@@ -217,7 +217,10 @@ class _Layout:
         ):
             return True
         next_word = (len(following.text.split()[0]) + 2) * line.size * 0.6
-        is_short = line.room > next_word
+        # Without a stop, a line must be much shorter to be an item or a heading, and not just ragged.
+        is_short = line.room > next_word + (
+            0 if _SENTENCE_END.search(line.text) else (line.right - line.left) / 2
+        )
         if is_short or self.is_heading(line) != self.is_heading(following):
             return False
         is_indented = is_below and following.left > line.left + 0.8 * line.size
