@@ -73,7 +73,7 @@ class RelationPipe(Pipe):
     @property
     def schemes(self) -> tuple[str, ...]:
         """The names of the schemes that its weights know, the default first."""
-        return tuple(getattr(self._weights(), "schemes", ()))
+        return tuple(self._weights().schemes)
 
     def add_connectives(self, connectives: Mapping[str, str]) -> None:
         from ..lang.lexicon import user_entries

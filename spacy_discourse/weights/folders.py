@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import srsly
 
@@ -14,6 +14,7 @@ class StoredWeights:
     """A subclass says which files are its own, and checks what they hold."""
 
     FILE_NAMES: ClassVar[tuple[str, ...]]
+    schemes: Mapping[str, Any]  # Of each parser's own kind, by name, the default first.
 
     def to_files(self) -> dict[str, bytes]:
         raise NotImplementedError

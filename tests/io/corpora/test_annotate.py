@@ -2,7 +2,10 @@ import re
 
 import pytest
 from disrpt_files import rels, tok
+from markup import document
 
+from spacy_discourse import write_corpus
+from spacy_discourse.cascade.storage import CascadeWeights
 from spacy_discourse.cli import main
 
 WORDS = "We stayed inside /because the road was icy . The shop was shut ."
@@ -92,3 +95,27 @@ def test_bad_input(annotate, tmp_path, capsys, name, content, output, error):
     annotate(name, content, output=output, status=2)
     assert error in capsys.readouterr().err
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [(name, content)]
+
+
+def test_the_gum_scheme_answers_where_the_weights_have_it(annotate, tmp_path):
+    def trained(name, sense):
+        write_corpus(
+            [document("[1 We stayed] [c because] [2 it was icy].", sense=sense)],
+            tmp_path / "t.jsonl",
+            "jsonl",
+        )
+        assert (
+            main(["train", str(tmp_path / "t.jsonl"), "-o", str(tmp_path / name), "--pipeline", "blank:en"])
+            == 0
+        )
+        return CascadeWeights.from_folder(tmp_path / name)
+
+    def label(*flags):
+        answers = annotate("a.rels", rels(WORDS, *ROWS[:1]), "--model", *map(str, flags))
+        return answers.split()[-1]
+
+    (tmp_path / "a.tok").write_text(tok(WORDS))
+    usual = trained("one", "Comparison.Contrast")
+    usual.with_gum_scheme(trained("other", "Temporal.Synchronous")).save(tmp_path / "both")
+    assert label(tmp_path / "both") == "temporal"
+    assert label(tmp_path / "one") == label(tmp_path / "both", "--scheme", "default") == "contrast"
