@@ -191,7 +191,7 @@ def _multiword_regions(gold: Layout, system: Layout) -> Iterator[tuple[int, int,
     # Up to a place where both start a word, and before the next multiword token, there is nothing to find.
     shared, at_gold, at_system = np.intersect1d(gold.starts, system.starts, return_indices=True)
     openings = np.union1d(gold.starts[gold.in_multiword], system.starts[system.in_multiword])
-    before = shared.searchsorted(openings, side="right") - 1
+    before = (shared.searchsorted(openings) - 1).clip(0)
     places = list(zip(at_gold[before].tolist(), at_system[before].tolist(), strict=True))
     opened, offsets = 0, openings.tolist()
     while g.at < g.size and s.at < s.size:
