@@ -1,7 +1,7 @@
 """The model-written, model-labelled examples under `data/`, as Documents.
 
 A line is a sense's last level, a tab, and a text with `[1 Arg1]`, `[2 Arg2]` and `[c connective]`.
-`[p signal]` is that of a Phrasal relation. `[n words]` are no connective,
+`[p …]` is a Phrasal signal, and `[a …]` an AltLex that the lexicon may lack. `[n words]` are no connective,
 and a line with the sense `none` has only those. The rest is undecided.
 """
 
@@ -13,11 +13,11 @@ from random import Random
 from spacy_discourse import Document, Record
 from spacy_discourse.core.errors import file_error
 from spacy_discourse.core.records import Offsets, part_text
-from spacy_discourse.core.relation_types import ATTRIBUTION, EXPLICIT, IMPLICIT, PHRASAL
+from spacy_discourse.core.relation_types import ALTLEX, ATTRIBUTION, EXPLICIT, IMPLICIT, PHRASAL
 from spacy_discourse.lang import lexicon
 
 DATA = Path(__file__).parent / "data"
-_PIECE = re.compile(r"\[([12cpn]) ([^][]*)\]|([^][]+)")
+_PIECE = re.compile(r"\[([12cpan]) ([^][]*)\]|([^][]+)")
 
 
 def language_lexicon(language: str) -> dict[str, lexicon.Entry]:
@@ -46,7 +46,7 @@ def _example(id: str, line: str, entries: dict[str, lexicon.Entry]) -> Document:
     if _PIECE.sub("", marked):
         raise ValueError("its brackets are not paired")
     text = ""
-    parts: dict[str, tuple[tuple[int, int], ...]] = dict.fromkeys("12cpn", ())
+    parts: dict[str, tuple[tuple[int, int], ...]] = dict.fromkeys("12cpan", ())
     for key, inside, outside in _PIECE.findall(marked):
         if key:
             parts[key] += ((len(text), len(text) + len(inside)),)
@@ -57,8 +57,8 @@ def _example(id: str, line: str, entries: dict[str, lexicon.Entry]) -> Document:
             raise ValueError("it lacks an argument")
         entry = entries.get(lexicon.normal_phrase(part_text(text, parts["c"])))
         type = entry.type if entry else EXPLICIT if parts["c"] else IMPLICIT
-        if parts["p"]:
-            type, parts["c"] = PHRASAL, parts["p"]
+        if parts["p"] or parts["a"]:
+            type, parts["c"] = PHRASAL if parts["p"] else ALTLEX, parts["p"] or parts["a"]
         elif lexicon.SENSES[sense].startswith(ATTRIBUTION):
             type = ATTRIBUTION
         relations = [Record(type, (lexicon.SENSES[sense],), parts["c"], parts["1"], parts["2"])]

@@ -26,7 +26,7 @@ from spacy_discourse.neural.training.export import calibrate, export
 from spacy_discourse.neural.training.trainer import NeuralSettings, Round, Trainer
 from spacy_discourse.neural.weights import Weights
 
-from .examples import example_documents, language_lexicon, packed
+from .examples import DATA, example_documents, language_lexicon, packed, read_examples
 from .gold import training_documents
 from .labelled import labelled_documents
 from .passages import passage_documents
@@ -71,13 +71,14 @@ def english(gum: list[Document], labelled: Path) -> Trainer:
     examples = example_documents()
     new = _packed([example for example in examples if _shows_new_types(example)], "en")
     usual = [example for example in examples if not _shows_new_types(example)]
+    last = _packed(3 * list(read_examples(DATA / "en" / "last" / "errors.tsv", language_lexicon("en"))), "en")
     halves = _shares(_packed([*usual, *swapped([*gum, *usual], each=2)], "en"), 2)
     rounds = [
         _round(corpus, gum[::2]),
         _round([*corpus, *more, *written, *new, *halves[0]], gum[1::2]),
         _round([*corpus, *more, *written, *new, *halves[1]], gum[::2]),
         _round([*corpus, *more, *written, *new, *halves[0]], gum[1::2]),
-        _round([*corpus, *more, *written, *new, *halves[1]], gum),
+        _round([*corpus, *more, *written, *new, *halves[1], *last], gum),
     ]
     settings = NeuralSettings(ENCODER, len(rounds), 2e-4, 0)
     return Trainer(rounds, settings, inventory=Inventory.of([*corpus, *gum]))

@@ -54,8 +54,8 @@ def test_the_users_connectives_and_classify_work_as_in_english():
     parser = nlp.add_pipe(NAME, config={"connectives": {"sintemalen": "Reason"}})
     [found] = nlp("Wir blieben zu Hause, sintemalen es regnete.")._.discourse_relations
     assert (found.roles["effect"].text, found.roles["cause"].text) == ("Wir blieben zu Hause", "es regnete")
-    [chances] = parser.classify([("Wir gehen hinaus", "es trocken ist", "falls")])
-    assert next(iter(chances)) == "Contingency.Condition.Arg2-as-cond"
+    [probs] = parser.classify([("Wir gehen hinaus", "es trocken ist", "falls")])
+    assert next(iter(probs)) == "Contingency.Condition.Arg2-as-cond"
 
 
 def test_parse_needs_only_the_pipelines_language(tmp_path, capsys):

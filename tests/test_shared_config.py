@@ -92,8 +92,8 @@ def test_classify_gives_every_sense_a_chance(name):
     [relation] = nlp(TEXT)._.discourse_relations
     pairs = [("He fell.", "The floor was wet."), (relation.arg1, relation.arg2, relation.connective)]
     found = nlp.get_pipe(name).classify(iter(pairs))
-    assert [sum(chances.values()) for chances in found] == pytest.approx([1, 1], abs=1e-4)
-    assert all(set(chances) == set(nlp.pipe_labels[name]) for chances in found)
+    assert [sum(probs.values()) for probs in found] == pytest.approx([1, 1], abs=1e-4)
+    assert all(set(probs) == set(nlp.pipe_labels[name]) for probs in found)
     assert next(iter(found[1])) == REASON
     assert nlp.get_pipe(name).classify(pairs[1:]) == [pytest.approx(found[1])]
     assert nlp.get_pipe(name).classify([]) == []
@@ -101,8 +101,8 @@ def test_classify_gives_every_sense_a_chance(name):
 
 def test_classify_runs_the_pipeline_for_a_cascade_that_needs_its_syntax():
     nlp = pipeline(CASCADE, "en_core_web_sm", syntax="dependency")
-    [chances] = nlp.get_pipe(CASCADE).classify([("We left", "it rained", "because")])
-    assert next(iter(chances)) == REASON
+    [probs] = nlp.get_pipe(CASCADE).classify([("We left", "it rained", "because")])
+    assert next(iter(probs)) == REASON
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from .stages import explicit_sense, nonexplicit_sense
 from .syntax.view import View
 
 
-def sense_chances(
+def sense_probs(
     runner: Runner, docs: Sequence[Doc], given: Sequence[Sequence[Record]]
 ) -> list[list[dict[str, float]]]:
     """For each relation, by its parts alone, the probability of every sense; {} if it lacks an argument."""

@@ -69,6 +69,6 @@ def _load(job: Job) -> Parser:
         return _load(replace(job, config=job.config | {"scheme": GUM_SCHEME}))
 
     def sense_probs(text: str, given: list[Record]) -> list[dict[str, float]]:
-        return parser.sense_chances([nlp(text)], [given])[0]
+        return parser.sense_probs([nlp(text)], [given])[0]
 
     return Parser(nlp.lang or "xx", partial(parse_text, nlp), sense_probs)

@@ -29,6 +29,7 @@ from unicodedata import normalize
 
 from ..core.errors import DiscourseError
 from ..core.records import GAP
+from ..core.relation_types import EXPLICIT
 from ..core.text import STRAIGHT_QUOTES
 
 _DIRECTED = {
@@ -109,7 +110,7 @@ def parse(text: str) -> dict[str, Entry]:
     family = type = ""
     for line in filter(None, (line.partition("#")[0].strip() for line in text.splitlines())):
         if line.startswith("["):
-            family, type, *_ = [*line.strip("[]").split(), "Explicit"]
+            family, type, *_ = [*line.strip("[]").split(), EXPLICIT]
             continue
         names, phrases = line.split(":", 1)
         for marked in chain.from_iterable(map(_expanded, phrases.split(", "))):
@@ -152,7 +153,7 @@ def user_entries(connectives: object) -> dict[str, Entry]:
         halves = [normal_phrase(half) for half in re.split(r"…|\.\.\.", phrase)]
         if len(halves) > 2 or not all(any(map(str.isalnum, half)) for half in halves):
             raise DiscourseError(f'a connective is words, or two halves like "if … then": got {phrase!r}')
-        entries[GAP.join(halves)] = Entry((), "Explicit", (_full_sense(sense.strip()),))
+        entries[GAP.join(halves)] = Entry((), EXPLICIT, (_full_sense(sense.strip()),))
     return entries
 
 

@@ -33,7 +33,7 @@ _PAIRS_IN_BATCH = 256
 class RelationPipe(Pipe):
     """A component that writes `doc._.discourse_relations`.
 
-    A subclass supplies `predict`, `sense_chances`, `_known_labels` and its weights.
+    A subclass supplies `predict`, `sense_probs`, `_known_labels` and its weights.
     """
 
     def __init__(
@@ -90,33 +90,40 @@ class RelationPipe(Pipe):
         """Each Doc's relations. The Docs stay as they are."""
         raise NotImplementedError
 
-    def sense_chances(
+    def sense_probs(
         self, docs: Sequence[Doc], given: Sequence[Sequence[Record]]
     ) -> list[list[dict[str, float]]]:
-        """For each given relation, the chance of every sense. Only its connective and arguments are read."""
+        """For each given relation, the probability of every sense. Only its connective and arguments are read."""
         raise DiscourseError(
             f"{self.name} cannot give the senses of given arguments: only a whole parser can"
         )
 
     def classify(self, pairs: Iterable["Pair"]) -> list[dict[str, float]]:
-        """For each (Arg1, Arg2) or (Arg1, Arg2, connective), the chance of every sense, the likeliest first.
+        """The probability of every sense, the likeliest first, for arguments that you have.
 
-        >>> parser.classify([("He fell.", "The floor was wet."), ("We go out", "it is dry", "if")])
+        pairs: each is (Arg1, Arg2) or (Arg1, Arg2, connective).
+        Returns a dict for each.
+
+        >>> import spacy
+        >>> parser = spacy.blank("en").add_pipe("discourse_parser")
+        >>> [probs] = parser.classify([("We go out", "it is dry", "if")])
+        >>> next(iter(probs))
+        'Contingency.Condition.Arg2-as-cond'
         """
         from .pairs import as_relation
 
         results = []
         for batch in minibatch(map(as_relation, pairs), _PAIRS_IN_BATCH):
             docs = self._as_docs([text for text, _ in batch])
-            for [chances] in self.sense_chances(docs, [[record] for _, record in batch]):
-                results.append(dict(sorted(chances.items(), key=lambda item: -item[1])))
+            for [probs] in self.sense_probs(docs, [[record] for _, record in batch]):
+                results.append(dict(sorted(probs.items(), key=lambda item: -item[1])))
         return results
 
     def classify_senses(self, docs: Sequence[Doc], given: Sequence[Sequence[Record]]) -> list[list[Record]]:
         """The given relations with predicted senses: the shared task's supplementary track."""
         return [
-            list(map(_with_best_sense, records, chances))
-            for records, chances in zip(given, self.sense_chances(docs, given), strict=True)
+            list(map(_with_best_sense, records, probs))
+            for records, probs in zip(given, self.sense_probs(docs, given), strict=True)
         ]
 
     def set_annotations(self, docs: Sequence[Doc], predictions: Sequence[Sequence[Record]]) -> None:
@@ -202,15 +209,15 @@ def warn_if_other_language(name: str, pipeline_language: str, weights_language: 
         )
 
 
-def _with_best_sense(record: Record, chances: Mapping[str, float]) -> Record:
+def _with_best_sense(record: Record, probs: Mapping[str, float]) -> Record:
     from ..core.best_senses import best_senses, likeliest
-    from ..core.relation_types import SENSELESS_TYPES
+    from ..core.relation_types import IMPLICIT, SENSELESS_TYPES
 
-    if not (senses := tuple(chances)):
+    if not (senses := tuple(probs)):
         return replace(record, senses=(), score=None)
-    best = senses[best_senses(senses, np.array([list(chances.values())]))[0][0]]
-    type = record.type if record.connective else best if best in SENSELESS_TYPES else "Implicit"
-    return replace(record, type=type, senses=(best,), score=None, probabilities=likeliest(chances))
+    best = senses[best_senses(senses, np.array([list(probs.values())]))[0][0]]
+    type = record.type if record.connective else best if best in SENSELESS_TYPES else IMPLICIT
+    return replace(record, type=type, senses=(best,), score=None, probabilities=likeliest(probs))
 
 
 def _batches(docs: Iterable[Doc], most_docs: int) -> Iterator[list[Doc]]:

@@ -1,6 +1,6 @@
 """Loading the pipeline that a command names, with a discourse parser in it."""
 
-import sys
+import warnings
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
@@ -42,10 +42,10 @@ def choose_pipeline(name: str | None, model: str | PathLike[str] | None = None, 
     if small := next(filter(spacy.util.is_package, _small_pipelines(language)), None):
         return small
     if language == "en" and not neural:
-        print(
-            f"note: {DEFAULT_PIPELINE} is not installed, so {FALLBACK_PIPELINE} is used. "
+        warnings.warn(
+            f"{DEFAULT_PIPELINE} is not installed, so {FALLBACK_PIPELINE} is used. "
             f"For better results, run: python -m spacy download {DEFAULT_PIPELINE}",
-            file=sys.stderr,
+            stacklevel=1,
         )
     return f"blank:{language}"
 

@@ -68,11 +68,22 @@ def make_neural_parser(
 class NeuralDiscourseParser(RelationPipe):
     """Finds discourse relations with one fine-tuned encoder.
 
-    >>> nlp = spacy.blank("en")
-    >>> nlp.add_pipe("neural_discourse_parser")
-    >>> nlp("We left because it rained.")._.discourse_relations
+    Reads `doc.text`, and writes `doc._.discourse_relations`. Its config takes:
 
-    Reads `doc.text`, and with `follow_sentences` the Doc's sentences. Writes `doc._.discourse_relations`.
+    model: a folder of weights, or the name of installed ones. By default, those of the pipeline's language.
+    scheme: "gum" for GDTB's types and spans.
+    threshold, types: keep only the relations that score so much, and only these types.
+    paragraphs: what ends a paragraph, as for `discourse_parser`.
+    threads: onnxruntime's threads in each process.
+    follow_sentences: keep to the Doc's sentence starts.
+    connectives: your own phrases, each with its sense.
+    spans_key: also write the parts to `doc.spans` under this key.
+
+    >>> import spacy
+    >>> nlp = spacy.blank("en")
+    >>> parser = nlp.add_pipe("neural_discourse_parser")
+    >>> [relation.roles["cause"].text for relation in nlp("We left because it rained.")._.discourse_relations]
+    ['it rained']
     """
 
     def __init__(
@@ -114,7 +125,7 @@ class NeuralDiscourseParser(RelationPipe):
     def predict(self, docs: Sequence[Doc]) -> list[list[Record]]:
         return [self.parser.parse(doc.text, self.paragraphs, self._sentences(doc)) for doc in docs]
 
-    def sense_chances(
+    def sense_probs(
         self, docs: Sequence[Doc], given: Sequence[Sequence[Record]]
     ) -> list[list[dict[str, float]]]:
         return [

@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Optimizer
 
-from ..cascade.given_arguments import sense_chances
+from ..cascade.given_arguments import sense_probs
 from ..cascade.parser import find_explicit, find_relations
 from ..cascade.settings import CascadeSettings
 from ..cascade.storage import Scheme
@@ -72,11 +72,11 @@ class DiscourseParser(CascadePipe):
         needs_all = self.types is None or not _SIGNALLED.issuperset(self.types)
         return runner.run(docs, find_relations if needs_all else find_explicit)
 
-    def sense_chances(
+    def sense_probs(
         self, docs: Sequence[Doc], given: Sequence[Sequence[Record]]
     ) -> list[list[dict[str, float]]]:
         self.fit()
-        return sense_chances(self._runner(), docs, given)
+        return sense_probs(self._runner(), docs, given)
 
     def initialize(
         self,

@@ -103,21 +103,21 @@ class _Ranking:
 
     def _test(self, first: str, second: str) -> dict[str, Any]:
         """Two systems are compared only on the corpora that both have."""
-        chance = {
-            name: self.resampled[name].chance_differences(columns[first], columns[second])
+        null = {
+            name: self.resampled[name].null_differences(columns[first], columns[second])
             for name, columns in self.columns.items()
             if first in columns and second in columns
         }
 
         def result(names: Sequence[str]) -> dict[str, float]:
             difference = fmean(self.values[first][name] - self.values[second][name] for name in names)
-            differences = np.mean([chance[name] for name in names], axis=0)
+            differences = np.mean([null[name] for name in names], axis=0)
             return {"difference": difference, "p": p_value(difference, differences)}
 
         return {
             "systems": [first, second],
-            "average": result(list(chance)) if chance else None,
-            "corpora": {name: result([name]) for name in chance},
+            "average": result(list(null)) if null else None,
+            "corpora": {name: result([name]) for name in null},
         }
 
 
@@ -196,7 +196,7 @@ class Resampled:
         """The measure on each sample of the sentences, drawn with replacement."""
         return _divide(self._drawn[:, system])
 
-    def chance_differences(self, first: int, second: int) -> np.ndarray:
+    def null_differences(self, first: int, second: int) -> np.ndarray:
         """The two systems' difference each time that they trade a random half of their sentences."""
         gain = self._swapped[:, second] - self._swapped[:, first]
         return _divide(self._totals[first] + gain) - _divide(self._totals[second] - gain)
@@ -207,10 +207,10 @@ def interval(values: np.ndarray) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def p_value(difference: float, chance_differences: np.ndarray) -> float:
+def p_value(difference: float, null_differences: np.ndarray) -> float:
     """Two-sided. The observed difference counts as one of the samples, so p is never 0."""
-    as_large = np.count_nonzero(np.abs(chance_differences) >= abs(difference) - _TOLERANCE)
-    return float((as_large + 1) / (len(chance_differences) + 1))
+    as_large = np.count_nonzero(np.abs(null_differences) >= abs(difference) - _TOLERANCE)
+    return float((as_large + 1) / (len(null_differences) + 1))
 
 
 def _batches(samples: int, sentences: int) -> Iterator[int]:

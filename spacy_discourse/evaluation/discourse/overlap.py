@@ -12,7 +12,7 @@ from ...core.document import Document
 from ...core.records import Offsets, Record
 from ...core.relation_types import ALTLEX, ATTRIBUTION, ENTREL, EXPLICIT, HYPOPHORA, IMPLICIT, NOREL, PHRASAL
 from ...core.senses import at_level, mirrored
-from ...core.tables import Table
+from ...core.tables import Cell, Table
 from .texts import Ruler, pair_documents
 
 THRESHOLD = 0.7
@@ -70,7 +70,9 @@ def overlap_scores(gold: Sequence[Document], system: Sequence[Document]) -> dict
 
 
 def overlap_table(scores: Mapping[str, Figures]) -> Table:
-    rows = [[name, own.precision, own.recall, own.f1, own.exact, own.gold] for name, own in scores.items()]
+    rows: list[list[Cell]] = [
+        [name, own.precision, own.recall, own.f1, own.exact, own.gold] for name, own in scores.items()
+    ]
     title = "Word overlap: the right sense and direction, and most words of each argument (%)"
     return Table(["Relations", "P", "R", "F", "Exact F", "Gold"], rows, title, digits=1)
 
