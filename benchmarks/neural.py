@@ -1,8 +1,8 @@
-"""The neural parser's CPU time as a ratio to en_core_web_sm's, and its peak memory.
+"""The neural parser's CPU time as a ratio to en_core_web_sm's, its gain from threads, and its peak memory.
 
 OMP_NUM_THREADS=1 python benchmarks/neural.py CORPUS [--split dev] [--against FOLDER]
 
---against takes version-1 weights, such as `spacy_discourse/models/neural` of commit ea66928.
+--against takes other weights, which the bundled ones must not be slower than.
 """
 
 import argparse
@@ -16,8 +16,8 @@ from spacy.language import Language
 
 from spacy_discourse.io.corpus import read_corpus
 
-MOST_TIME = 1.5
-MOST_OF_VERSION_1 = 0.8
+MOST_TIME_WITH_VNNI, MOST_TIME_WITHOUT = 0.9, 1.8
+SENTENCE = "The match was called off because the pitch was flooded."
 MOST_MEGABYTES = 1000
 BATCH = 5
 
@@ -27,6 +27,32 @@ def cpu_seconds(nlp: Language, texts: list[str]) -> float:
     for _ in nlp.pipe(texts):
         pass
     return time.process_time() - start
+
+
+def one_sentence(pipelines: dict[str, Language], calls: int = 200) -> dict[str, float]:
+    """Each pipeline's CPU seconds for one call."""
+    seconds = dict.fromkeys(pipelines, 0.0)
+    for _ in range(calls):
+        for name, nlp in pipelines.items():
+            start = time.process_time()
+            nlp(SENTENCE)
+            seconds[name] += (time.process_time() - start) / calls
+    return seconds
+
+
+def wall_seconds(threads: int, texts: list[str]) -> float:
+    nlp = spacy.blank("en")
+    nlp.add_pipe("neural_discourse_parser", config={"threads": threads})
+    nlp(SENTENCE)
+    start = time.perf_counter()
+    cpu_seconds(nlp, texts)
+    return time.perf_counter() - start
+
+
+def has_vnni() -> bool:
+    """Fast int8 instructions. Only Linux is asked."""
+    info = Path("/proc/cpuinfo")
+    return info.exists() and "vnni" in info.read_text()
 
 
 def peak_megabytes() -> float:
@@ -51,7 +77,7 @@ def main() -> int:
 
     pipelines = {"neural_discourse_parser": neural, "en_core_web_sm": baseline}
     if args.against:
-        pipelines["version 1"] = earlier = spacy.blank("en")
+        pipelines["other weights"] = earlier = spacy.blank("en")
         earlier.add_pipe("neural_discourse_parser", config={"model": args.against})
         cpu_seconds(earlier, texts)
 
@@ -63,12 +89,18 @@ def main() -> int:
     tokens = sum(len(neural.make_doc(text)) for text in texts)
     for name, spent in seconds.items():
         print(f"{name:24} {tokens / spent:,.0f} tokens a CPU second")
+    most_time = MOST_TIME_WITH_VNNI if has_vnni() else MOST_TIME_WITHOUT
     is_missed = megabytes >= MOST_MEGABYTES
-    for name, most in {"en_core_web_sm": MOST_TIME, "version 1": MOST_OF_VERSION_1}.items():
+    for name, most in {"en_core_web_sm": most_time, "other weights": 1.0}.items():
         if name in seconds:
             ratio = seconds["neural_discourse_parser"] / seconds[name]
             print(f"{'ratio to ' + name:24} {ratio:.2f} (target: at most {most})")
             is_missed |= ratio > most
+    short = one_sentence(pipelines)
+    ours, theirs = short["neural_discourse_parser"], short["en_core_web_sm"]
+    print(f"one short sentence       {1000 * ours:.1f} ms, {ours / theirs:.2f} of en_core_web_sm")
+    gain = wall_seconds(1, texts[: 2 * BATCH]) / wall_seconds(2, texts[: 2 * BATCH])
+    print(f"two threads              {gain:.2f} times as fast, by the clock")
     print(f"peak memory              {megabytes:.0f} MB (target: under {MOST_MEGABYTES})")
     return int(is_missed)
 

@@ -15,7 +15,7 @@ from ..core.relation_types import ALTLEX, ALTLEXC, NON_PDTB_TYPES
 from ..core.senses import CONLL16_SENSES, to_conll16
 from ..io.corpus import read_corpus
 from ..pipeline.loading import load_base
-from ..runner.output import SUFFIXES, Writer
+from ..runner.output import SUFFIXES, Output, Writer
 from .corpus_arguments import add_corpus_arguments, read_chosen
 from .file_arguments import add_force_argument, guard
 from .parser_arguments import names_in
@@ -23,7 +23,7 @@ from .parser_arguments import names_in
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("corpus", type=Path, help="a file or folder; its format is told from the content")
-    parser.add_argument("output", type=Path, help="the file or folder to write")
+    parser.add_argument("output", type=Path, help="the file or folder to write, or - for standard output")
     parser.add_argument(
         "--format",
         metavar="FORMAT",
@@ -51,8 +51,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    writer = Writer.choose(args.output, args.format).with_meta(names_in(args.meta or []))
-    guard(args, args.output, writer.contents(args.output))
+    path = None if str(args.output) == "-" else args.output
+    writer = (
+        Writer.choose(path, args.format) if path else Output.choose(None, args.format).writer
+    ).with_meta(names_in(args.meta or []))
+    if path:
+        guard(args, path, writer.contents(path))
     documents = read_chosen(args.corpus, args)
     if not documents:
         raise file_error(args.corpus, "there are no documents in it")
@@ -62,7 +66,7 @@ def run(args: argparse.Namespace) -> int:
         documents = _with_pipeline_tokens(documents, args.tokenizer)
     if args.tokens_from:
         documents = _with_corpus_tokens(documents, args.tokens_from)
-    writer.write(documents, args.output)
+    writer.write(documents, path)
     relations = sum(len(document.relations) for document in documents)
     print(f"{args.output}: {len(documents):,} document(s), {relations:,} relation(s)", file=sys.stderr)
     return 0

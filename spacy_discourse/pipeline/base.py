@@ -93,7 +93,7 @@ class RelationPipe(Pipe):
     def sense_probs(
         self, docs: Sequence[Doc], given: Sequence[Sequence[Record]]
     ) -> list[list[dict[str, float]]]:
-        """For each given relation, the probability of every sense. Only its connective and arguments are read."""
+        """For each given relation, every sense's probability. Only its connective and arguments are read."""
         raise DiscourseError(
             f"{self.name} cannot give the senses of given arguments: only a whole parser can"
         )

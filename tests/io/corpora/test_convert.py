@@ -171,3 +171,9 @@ def test_only_our_formats_hold_phrasal_and_attribution(tmp_path, format, recwarn
 def test_stored_relations_become_a_page(tmp_path):
     assert convert(EXAMPLES / "dev.jsonl", tmp_path / "page.html") == 0
     assert "Contingency.Cause" in (tmp_path / "page.html").read_text("utf-8")
+
+
+def test_a_dash_is_standard_output(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert main(["convert", str(EXAMPLES / "dev.jsonl"), "-"]) == 0
+    assert "Contingency.Cause" in capsys.readouterr().out and not list(tmp_path.iterdir())
