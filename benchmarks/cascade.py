@@ -17,6 +17,8 @@ import spacy  # noqa: E402
 from spacy_discourse.io.corpus import read_corpus  # noqa: E402
 
 SENTENCE = "The match was called off because the pitch was flooded."
+# Its connective has several senses, so the sense classifier runs too.
+HARDER_SENTENCE = "The match was called off when the pitch was flooded."
 ROUNDS = 3
 
 
@@ -61,7 +63,14 @@ def memory_of_weights(nlp):
     return peak_megabytes(lambda: nlp.create_pipe("discourse_parser")(doc))
 
 
-def measure(name, nlp, texts, reference_seconds):
+def share_for_one(reference, parser, doc):
+    """In turns with the reference, so that a busy machine slows both alike."""
+    sides = (lambda: [parser(doc) for _ in range(20)]), (lambda: [reference(doc.text) for _ in range(20)])
+    own, other = zip(*([cpu_time(side, rounds=1) for side in sides] for _ in range(7)), strict=True)
+    return 100 * min(own) / min(other)
+
+
+def measure(name, nlp, texts, reference, reference_seconds):
     print(f"\nafter {name}")
     parser, load_seconds = loading(nlp)
     docs, sentence = list(nlp.pipe(texts)), nlp(SENTENCE)
@@ -69,6 +78,7 @@ def measure(name, nlp, texts, reference_seconds):
     piped = cpu_time(lambda: list(parser.pipe(docs)))
     singly = cpu_time(lambda: [parser(doc) for doc in docs])
     latency = cpu_time(lambda: [parser(sentence) for _ in range(100)]) / 100
+    shares = [share_for_one(reference, parser, nlp(text)) for text in (SENTENCE, HARDER_SENTENCE)]
     short = spacy.tokens.Doc.from_docs(docs[:10], exclude=["tensor", "user_data"])
     long = spacy.tokens.Doc.from_docs([short] * 10, exclude=["tensor", "user_data"])
     growth = cpu_time(lambda: parser(long)) / cpu_time(lambda: parser(short))
@@ -81,6 +91,8 @@ def measure(name, nlp, texts, reference_seconds):
         report("one Doc at a time, share of en_core_web_sm", 100 * singly / reference_seconds, None, "%"),
         report("nlp.pipe", sum(map(len, docs)) / piped / 1000, None, "thousand tokens/s"),
         report("one short sentence", 1000 * latency, None, "ms"),
+        report("one short sentence, share of en_core_web_sm", shares[0], 40, "%"),
+        report("the same with an ambiguous connective", shares[1], None, "%"),
         report("ten times the length, time", growth, 12, "times"),
         report("ten times the length, memory", memory_growth, 12, "times"),
     ]
@@ -110,8 +122,8 @@ def main():
     seconds = cpu_time(lambda: list(reference.pipe(texts, batch_size=8)), rounds=2)
     report("en_core_web_sm", seconds, None, "s")
     report("en_core_web_sm, one short sentence", 1000 * cpu_time(lambda: reference(SENTENCE), 20), None, "ms")
-    met = measure("en_core_web_sm", reference, texts, seconds)
-    met += measure("blank:en", spacy.blank("en"), texts, seconds)
+    met = measure("en_core_web_sm", reference, texts, reference, seconds)
+    met += measure("blank:en", spacy.blank("en"), texts, reference, seconds)
     if args.train:
         met += training(reference, read_corpus(args.corpus, split="train"))
     raise SystemExit(0 if all(met) else 1)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 CORPUS = Path(__file__).parent.parent / "examples" / "corpus"
 # Tiny weights that never change, so that retraining the bundled ones breaks no test of mechanics.
-FROZEN = Path(__file__).parent / "cascade" / "version1" / "default"
+FROZEN = Path(__file__).parent / "cascade" / "version3"
 STAGES = [
     f"discourse_{name}"
     for name in (

@@ -138,7 +138,7 @@ def test_a_corrected_sense_outranks_the_probabilities_that_came_with_it(tmp_path
 def test_a_teacher_adds_what_the_corpus_lacks(tmp_path, capsys):
     write_corpus([document("[1 We left] [c because] [2 it rained].")], tmp_path / "gold.jsonl", "jsonl")
     (tmp_path / "plain.txt").write_text(STORY)
-    teacher = FROZEN.parents[2] / "version1" / "pipeline" / "neural_discourse_parser"
+    teacher = FROZEN.parents[1] / "version1" / "pipeline" / "neural_discourse_parser"
     options = [
         "train",
         tmp_path / "gold.jsonl",

@@ -2,7 +2,7 @@
 
 import pytest
 import spacy
-from cascade_helpers import CORPUS, described, with_parser
+from cascade_helpers import CORPUS, FROZEN, described, with_parser
 from markup import document
 
 from spacy_discourse import DiscourseError, read_corpus
@@ -50,7 +50,7 @@ def test_a_corpus_with_other_senses_is_not_limited_by_the_lexicon(tmp_path):
     assert nlp.get_pipe("discourse_parser").labels == ("Why",)
 
 
-@pytest.mark.parametrize("is_frozen", [True, False], ids=["version 1", "with a lexicon"])
+@pytest.mark.parametrize("is_frozen", [True, False], ids=["version 1", "today"])
 @pytest.mark.parametrize(
     "marked",
     [
@@ -68,7 +68,7 @@ def test_an_own_connective_gets_arguments_as_its_kind_does(folder, is_frozen, ma
         "on the strength of the fact that|In the upshot|that goes to show that|on the back of|barely … ere"
     )
     config = {"connectives": dict.fromkeys(phrases.split("|"), "Mine")} | (
-        {} if is_frozen else {"model": str(folder)}
+        {"model": str(FROZEN.parent / "version1" / "default" if is_frozen else folder)}
     )
     gold = document(marked)
     found = [r for r in get_records(with_parser(spacy.blank("en"), **config)(gold.text)) if r.sense == "Mine"]

@@ -7,7 +7,7 @@ from markup import document
 from plain_sentences import FOLDER
 
 from recipe.examples import example_documents
-from recipe.swaps import LEXICON, closing, swapped
+from recipe.swaps import LEXICON, closing, listed, swapped
 from spacy_discourse.core.records import part_text
 from spacy_discourse.lang.lexicon import normal_phrase
 
@@ -39,6 +39,14 @@ def test_an_adverbial_that_opens_a_sentence_moves_to_its_end():
     assert parts == ["though", "It was late", "The shop was open"]
     assert "It was late. The shop was open anyway." in examples
     assert not any("instead" in text for text in examples)
+
+
+def test_the_conditions_of_several_sentences_become_one_list():
+    hosts = [document(f"[1 We go] [c if] [2 day {n} is dry].") for n in range(4)]
+    for example in listed(hosts, 10):
+        [record] = example.relations
+        assert part_text(example.text, record.connective) == "if"
+        assert part_text(example.text, record.arg2).count("is dry") == example.text.count("is dry") > 1
 
 
 def test_every_phrase_of_the_lexicon_has_an_example_and_only_in_its_own_senses(written):

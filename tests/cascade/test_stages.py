@@ -26,7 +26,7 @@ def test_the_stages_in_order_give_what_the_parser_gives(base, whole, texts, requ
 
 
 def test_they_do_so_with_weights_that_drop_unlikely_relations(texts):
-    model = FROZEN.parents[2] / "version2" / "pipeline" / "discourse_parser"
+    model = FROZEN.parents[1] / "version2" / "pipeline" / "discourse_parser"
     by_stages, by_parser = (
         [doc._.discourse_data for doc in pipeline(names, model=model).pipe(texts)]
         for names in (STAGES, ["discourse_parser"])

@@ -14,6 +14,7 @@ from cascade_helpers import FROZEN, STAGES, STORY, described, with_parser
 from spacy.tokens import Doc, DocBin
 
 from spacy_discourse import DiscourseError, Relation
+from spacy_discourse.cascade.storage import CascadeWeights
 
 COPIES = {
     "DocBin": lambda doc: next(
@@ -80,6 +81,23 @@ def test_two_processes(blank, texts, method, monkeypatch):
     monkeypatch.setattr(spacy.language, "mp", multiprocessing.get_context(method))
     in_workers = [doc._.discourse_relations for doc in blank.pipe(texts, n_process=2, batch_size=4)]
     assert in_workers == [doc._.discourse_relations for doc in blank.pipe(texts)]
+
+
+def test_a_second_scheme_is_chosen_by_name_and_survives_saving(tmp_path, blank):
+    other = FROZEN.parent / "version1" / "default"
+    CascadeWeights.from_folder(FROZEN).with_gum_scheme(CascadeWeights.from_folder(other)).save(
+        tmp_path / "both"
+    )
+    expected = {None: blank(STORY), "gum": with_parser(spacy.blank("en"), model=str(other))(STORY)}
+    assert expected[None]._.discourse_data != expected["gum"]._.discourse_data
+    for scheme, doc in expected.items():
+        with_parser(spacy.blank("en"), model=str(tmp_path / "both"), scheme=scheme).to_disk(tmp_path / "nlp")
+        assert spacy.load(tmp_path / "nlp")(STORY)._.discourse_data == doc._.discourse_data
+
+
+def test_weights_with_one_scheme_refuse_another():
+    with pytest.raises(DiscourseError, match=r"no scheme 'gum'.*'default'"):
+        with_parser(spacy.blank("en"), scheme="gum")(STORY)
 
 
 def change_meta(folder, **changes):

@@ -10,6 +10,7 @@ from spacy_discourse.cascade.linear.hashing import hash_text
 from spacy_discourse.cascade.reading import choose_syntax
 from spacy_discourse.cascade.storage import CascadeWeights
 from spacy_discourse.cascade.syntax.benepar import BracketTree
+from spacy_discourse.cascade.syntax.conversion import from_ud
 from spacy_discourse.cascade.syntax.tree import HeadTree
 from spacy_discourse.cascade.syntax.words import PADDING, Words
 
@@ -68,6 +69,32 @@ def test_a_sentence_without_a_tree_falls_back(tmp_path):
     assert described(doc)[0][2] == "because"
     assert last == blank(Doc(blank.vocab, [token.text for token in doc]))._.discourse_data[-1]
     assert described(doc)[-1][2:] == ("If", "we will return", "it stops")
+
+
+def test_ud_and_constituents_are_converted_to_spacys_dependencies(blank):
+    doc = with_trees(Doc(blank.vocab, WORDS, tags=TAGS, **UD))
+    words = Words([doc], CascadeWeights.from_folder(FROZEN).scheme().model("none").classes)
+    labels = ["nsubj", "root", "det", "dobj", "mark", "nsubj", "advcl", "prep", "pobj", "punct"]
+    for tree in (
+        from_ud(words, words.given_tag),
+        BracketTree(words, words.given_tag, [doc._.discourse_trees], True),
+    ):
+        assert (tree.head[PADDING:-PADDING] - PADDING).tolist() == [1, 1, 3, 1, 6, 6, 1, 6, 7, 1]
+        assert tree.label[PADDING:-PADDING].tolist() == list(map(hash_text, labels))
+
+
+def test_a_copula_becomes_the_head_of_its_clause(blank):
+    parse = {"heads": [2, 2, 2, 5, 5, 2], "deps": ["nsubj", "cop", "root", "cc", "nsubj", "conj"]}
+    doc = Doc(
+        blank.vocab,
+        ["It", "was", "wet", "but", "we", "left"],
+        tags=["PRP", "VBD", "JJ", "CC", "PRP", "VBD"],
+        **parse,
+    )
+    words = Words([doc], CascadeWeights.from_folder(FROZEN).scheme().model("none").classes)
+    tree = from_ud(words, words.given_tag)
+    assert (tree.head[PADDING:-PADDING] - PADDING).tolist() == [1, 1, 1, 1, 5, 1]
+    assert tree.label[PADDING + 2] == hash_text("acomp")
 
 
 def test_trees_give_heads_and_the_papers_neighbours(blank):

@@ -25,8 +25,8 @@ def examples_folder():
 
 @pytest.fixture(scope="session")
 def frozen():
-    """The cascade's weights as the first release learned them from the example corpus."""
-    return str(Path(__file__).parents[1] / "cascade" / "version1" / "default")
+    """Tiny weights of the cascade that never change."""
+    return str(Path(__file__).parents[1] / "cascade" / "version3")
 
 
 @pytest.fixture
