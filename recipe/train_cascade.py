@@ -42,15 +42,16 @@ from .swaps import closing, listed, swapped
 GUM_WEIGHTS = "75d00e1:spacy_discourse/models/cascade"
 # Chosen on the labelled corpus's dev split.
 THRESHOLDS = {
-    **dict.fromkeys((EXPLICIT, ALTLEX, PHRASAL, ATTRIBUTION), 0.3),
-    "leeway if unambiguous": 0.15,
+    **dict.fromkeys((EXPLICIT, ALTLEX, PHRASAL, ATTRIBUTION), 0.35),
+    "leeway if unambiguous": 0.2,
     "between_sentences": 0.3,
     "within_sentence": 0.2,
-    "implicit_threshold": 0.22,
+    "implicit_threshold": 0.2,
 }
 SCORE_THRESHOLDS = {
-    **dict.fromkeys((EXPLICIT, ALTLEX, PHRASAL, ATTRIBUTION), 0.2),
-    **dict.fromkeys((IMPLICIT, HYPOPHORA, ENTREL), 0.22),
+    **dict.fromkeys((EXPLICIT, ATTRIBUTION), 0.25),
+    **dict.fromkeys((ALTLEX, PHRASAL), 0.35),
+    **dict.fromkeys((IMPLICIT, HYPOPHORA, ENTREL), 0.2),
 }
 # Weights that are smaller are left out, to stay under 20 MB.
 _SMALLEST_WEIGHT = {"tags": 0.25, "roles": 0.15, "boundaries": 0.07, "locator": 0.06, "edges": 0.06}
@@ -87,8 +88,8 @@ class Texts:
         return docs, self.documents
 
 
-def material(real: list[Document], silver: list[Document], parse: Parse) -> tuple[Texts, Texts]:
-    """What is learned last: the labelled texts and the written examples. And what is learned before."""
+def material(real: list[Document], silver: list[Document], parse: Parse) -> tuple[Texts, Texts, Texts]:
+    """The labelled texts, the written examples, and all that is learned before them."""
     written = example_documents()
     # Swaps into labelled sentences would show the cross-validation its answers, and spoil the calibration.
     hosts = silver + written
@@ -96,7 +97,7 @@ def material(real: list[Document], silver: list[Document], parse: Parse) -> tupl
     examples = _in_context(written + listed(written, _LISTS))
     parts = map(cleaned, real), examples, [*map(cleaned, silver), *_in_context(swaps)]
     labelled, short, pretraining = (Texts(part, parse(part)) for part in map(list, parts))
-    return labelled + short, (pretraining + short).with_parse()
+    return labelled, short, (pretraining + short).with_parse()
 
 
 def with_open_signals(document: Document) -> Document:
@@ -165,13 +166,14 @@ def main() -> None:
         flags.add_argument(name, type=Path)
     flags.add_argument("--words", type=int, help="how many of the teacher's labelled words to use")
     args, nlp = flags.parse_args(), spacy.load("en_core_web_sm")
-    corpus, pretraining = material(
+    labelled, examples, pretraining = material(
         [d for name in ("train", "more", "written") for d in labelled_documents(args.labelled, name)],
         silver_documents(args.unlabelled, args.words)
         + list(map(with_open_signals, training_documents(args.gum))),
         lambda documents: corpus_docs(documents, "dependency", nlp),
     )
-    bundled([trained(syntax, corpus, pretraining) for syntax in ("dependency", "none")]).save(args.output)
+    models = [trained(syntax, labelled + examples, pretraining) for syntax in ("dependency", "none")]
+    bundled(models).save(args.output)
 
 
 if __name__ == "__main__":

@@ -105,7 +105,9 @@ def to_drafts(words: Words, doc: int, records: Sequence[Record]) -> list[Draft]:
 def to_record(words: Words, draft: Draft) -> Record:
     start, end = words.characters
     connective, arg1, arg2 = [
-        tuple([(start[first], end[stop - 1]) for first, stop in part])
+        ((start[part[0][0]], end[part[0][1] - 1]),)
+        if len(part) == 1
+        else tuple([(start[first], end[stop - 1]) for first, stop in part])
         for part in (draft.connective, draft.arg1, draft.arg2)
     ]
     notes = draft.score, draft.implicit_connective, draft.probabilities

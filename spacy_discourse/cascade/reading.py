@@ -57,7 +57,9 @@ def boundary_probs(weights: LinearWeights | None, atoms: Atoms) -> Array:
     """(2, gaps): the probability that a sentence starts at each, and that a sentence or unit does."""
     probs = np.zeros((2, len(atoms)))
     if weights:
-        by_label = dict(zip(weights.labels, softmax(weights.scores(atoms)).T, strict=True))
+        # With a label's scores side by side, numpy need not step through rows of three.
+        scores = np.asfortranarray(weights.scores(atoms))
+        by_label = dict(zip(weights.labels, softmax(scores).T, strict=True))
         probs[0], probs[1] = by_label.get(boundaries.SENTENCE, 0), 1 - by_label.get(boundaries.INSIDE, 0)
     return probs
 

@@ -37,6 +37,8 @@ _NEAR = 0.7
 _CHOSEN, _COMPARED, _EXACT_BONUS = 4, 12, 0.35
 # Where the likeliest edges are this likely together, no others are tried.
 _SURE = 0.85
+# A choice halfway between two likely ones is near both, and may make no sense. So it must be likely itself.
+_PLAUSIBLE = 0.2
 
 
 def choose(
@@ -95,7 +97,7 @@ def best_combination(places: Array, probs: Array) -> tuple[Array, Array]:
     shared = np.minimum(ends, chosen_ends) - np.maximum(starts, chosen_starts)
     is_near = np.logical_and.reduce(shared >= _NEAR / 2 * ((ends - starts) + (chosen_ends - chosen_starts)))
     # Summed in order, so that the result does not depend on the batch.
-    near = np.add.accumulate(own[:, None] * is_near)[-1] * own[:_CHOSEN].astype(bool)
+    near = np.add.accumulate(own[:, None] * is_near)[-1] * (own[:_CHOSEN] > _PLAUSIBLE * own[0])
     impossible = np.add.accumulate(joint - possible)[-1]
     best = (near + _EXACT_BONUS * own[:_CHOSEN]).argmax(axis=0)
     return likeliest[best, relations], near[best, relations] / np.maximum(1 - impossible, 1e-9)

@@ -42,9 +42,11 @@ class Trimmer:
         for cut_start, cut_end in cuts:
             if pieces and cut_start < pieces[-1][1] and cut_end > pieces[0][0]:
                 pieces = [half for a, b in pieces for half in ((a, min(b, cut_start)), (max(a, cut_end), b))]
-        return tuple(
-            [self._piece(start, end) for start, end in pieces if self._is_word.find(1, start, end) >= 0]
-        )
+        trimmed: Ranges = ()
+        for start, end in pieces:
+            if self._is_word.find(1, start, end) >= 0:
+                trimmed += (self._piece(start, end),)
+        return trimmed
 
     def _piece(self, start: int, end: int) -> tuple[int, int]:
         first, stop = self._is_kept.find(1, start, end), self._is_kept.rfind(1, start, end) + 1

@@ -85,10 +85,11 @@ def find(sorted_keys: Array, values: Array) -> Array:
 def distinct(values: Array) -> tuple[list[int], Array]:
     """The values that occur, in ascending order, and each value's index among them."""
     order = values.argsort()
-    ordered, is_new = values[order], np.ones(len(values), dtype=bool)
+    ordered, is_new = values[order], np.zeros(len(values), dtype=bool)
     np.not_equal(ordered[1:], ordered[:-1], out=is_new[1:])
-    index = np.empty_like(order)
-    index[order] = np.add.accumulate(is_new, dtype=order.dtype) - 1
+    index = np.empty(len(values), dtype=np.int64)
+    index[order] = np.add.accumulate(is_new, dtype=np.int64)
+    is_new[:1] = True
     return ordered[is_new].tolist(), index
 
 

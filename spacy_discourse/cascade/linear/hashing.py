@@ -71,13 +71,14 @@ class Lookup:
         self._names = tuple(item[0] for item in items)
         self._places = sorted({item[2] for item in items})
         self._place = np.array([self._places.index(item[2]) for item in items])
-        self._layer = np.array([[layers.index(item[1])] for item in items])
-        self._offset = np.array([[int(item[3]) if item[3:] else 0] for item in items])
+        layer = np.array([[layers.index(item[1])] for item in items])
+        offset = np.array([[int(item[3]) if item[3:] else 0] for item in items])
+        self._starts = lru_cache(maxsize=128)(lambda positions: layer * positions + offset)
 
     def __call__(self, table: Array, **places: Array) -> Atoms:
         """`table` is (layers, positions), with padding at both ends for the offsets to reach into."""
         at = np.array([places[name] for name in self._places]).take(self._place, axis=0)
-        at += self._layer * table.shape[1] + self._offset
+        at += self._starts(table.shape[1])
         return Atoms(self._names, table.take(at, mode="clip"))
 
 

@@ -118,8 +118,8 @@ def train(data: TrainingSet) -> None:
 
 def _pooled(labels: tuple[str, ...], probs: Array) -> Array:
     """The likeliest type of signal gets the probability of them all. Attribution is a thing apart."""
-    is_pooled = np.array([label not in (NONE, ATTRIBUTION) for label in labels])
-    shares, pooled = probs * is_pooled, probs * ~is_pooled
+    shares = probs * [float(label not in (NONE, ATTRIBUTION)) for label in labels]
+    pooled = probs - shares
     pooled[np.arange(len(probs)), shares.argmax(axis=1)] += np.add.reduce(shares, axis=1)
     return pooled
 

@@ -34,8 +34,8 @@ class _StorableData(NamedTuple):
 
 def read_trees(doc: Doc) -> Constituents | None:
     """`doc._.discourse_trees` if it is set, else what benepar's own component found, else None."""
-    if doc._.discourse_trees is not None:
-        return doc._.discourse_trees
+    if (trees := doc._.discourse_trees) is not None:
+        return trees
     data = _plain_data(doc)
     # It counts tokens, so it is stale once a later component has merged some.
     if data is None or len(data.loc_to_constituent) != len(doc):

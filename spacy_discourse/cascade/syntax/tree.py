@@ -44,9 +44,9 @@ class HeadTree:
             self.depth += gained
             above = above.take(above)
         keys = self.depth * len(own) + own
-        highest = np.array([keys, keys])
-        for row, edges in enumerate((self.left, self.right)):
-            np.minimum.at(highest[row], edges[is_word], keys[is_word])
+        highest, of_words = np.array([keys, keys]), keys[is_word]
+        np.minimum.at(highest[0], self.left[is_word], of_words)
+        np.minimum.at(highest[1], self.right[is_word], of_words)
         self.opener, self.closer = highest % len(own)
 
     @cached_property

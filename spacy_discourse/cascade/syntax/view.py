@@ -44,8 +44,7 @@ class Segments:
     """Consecutive ranges that cover the batch: segment `s` runs from `edges[s]` to `edges[s + 1]`."""
 
     def __init__(self, words: Words, gaps: Gaps, first_words: Array) -> None:
-        is_edge = np.ones(words.size + 1, dtype=bool)
-        is_edge[:-1] = words.paragraph_start
+        is_edge = np.concatenate([words.paragraph_start, words.paragraph_start[:1]])
         is_edge[gaps.cut[first_words.take(gaps.at)]] = True
         self.edges = is_edge.nonzero()[0]
         self.count = len(self.edges) - 1

@@ -24,8 +24,6 @@ _BLANK, _WORD, _ODD, _CASES = (
     Flag.ODD.value,
     (Flag.UPPER | Flag.LOWER).value,
 )
-# By spaCy's id of each, which is the same in every vocabulary.
-_TAG_HASHES, _LABEL_HASHES = {0: 0}, {0: 0}
 
 
 class Words:
@@ -78,7 +76,8 @@ class Words:
         self.doc, self.start, end, paragraph = numbers
         self.end = np.maximum.accumulate(end)
         np.copyto(self.start, self.end, where=self.is_padding)
-        self.glued, self.paragraph_start = np.ones((2, self.size), dtype=bool)
+        self.glued, self.paragraph_start = np.zeros((2, self.size), dtype=bool)
+        self.paragraph_start[0] = True
         np.equal(self.start[1:], self.end[:-1], out=self.glued[1:])
         self.glued &= self.is_token
         np.not_equal(paragraph[1:], paragraph[:-1], out=self.paragraph_start[1:])
@@ -93,11 +92,11 @@ class Words:
 
     @cached_property
     def given_tag(self) -> Array:
-        return self._hash_labels(self._tokens.tags, _TAG_HASHES, str)
+        return self._spread(_TAGS.hashes(self.docs, self._tokens.tags[self._kept]))
 
     @cached_property
     def given_label(self) -> Array:
-        return self._hash_labels(self._tokens.labels, _LABEL_HASHES, plain_label)
+        return self._spread(_LABELS.hashes(self.docs, self._tokens.labels[self._kept]))
 
     @cached_property
     def given_head(self) -> Array:
@@ -152,19 +151,32 @@ class Words:
         spread[self._positions] = values
         return spread
 
-    def _hash_labels(self, ids: Array, hashes: dict[int, int], spell: Callable[[str], str]) -> Array:
-        keys = ids[self._kept].tolist()
-        if new := list(set(keys).difference(hashes)):
-            hashes.update(
-                zip(new, (hash_text(spell(name)) for name in _strings(self.docs, new)), strict=True)
-            )
-        return self._spread(np.fromiter(map(hashes.__getitem__, keys), np.uint32, len(keys)))
-
 
 @lru_cache(maxsize=1024)
 def plain_label(label: str) -> str:
     """A dependency label without case and subtype, which differ between parsers of one scheme."""
     return label.lower().partition(":")[0]
+
+
+class _Inventory:
+    """The tags or labels met so far, by spaCy's ids, which are the same in every vocabulary."""
+
+    def __init__(self, spell: Callable[[str], str]) -> None:
+        self._spell, self._known = spell, (np.zeros(1, dtype=np.uint64), np.zeros(1, dtype=np.uint32))
+
+    def hashes(self, docs: Sequence[Doc], ids: Array) -> Array:
+        known, hashes = self._known
+        index = known.searchsorted(ids)
+        if np.count_nonzero(is_new := known.take(index, mode="clip") != ids):
+            new = np.unique(ids[is_new])
+            added = [hash_text(self._spell(name)) for name in _strings(docs, new.tolist())]
+            places = known.searchsorted(new)
+            self._known = known, hashes = np.insert(known, places, new), np.insert(hashes, places, added)
+            index = known.searchsorted(ids)
+        return hashes.take(index)
+
+
+_TAGS, _LABELS = _Inventory(str), _Inventory(plain_label)
 
 
 class _Tokens:
