@@ -32,11 +32,11 @@ from spacy_discourse.core.relation_types import (
 )
 from spacy_discourse.lang import lexicon
 
-from .examples import example_documents, packed
+from .examples import DATA, example_documents, packed, read_examples
 from .gold import training_documents
 from .labelled import labelled_documents
 from .silver import silver_documents
-from .swaps import closing, listed, swapped
+from .swaps import LEXICON, closing, listed, swapped
 
 # Release 0.1.0. Its own recipe trained these on GUM's conventions, and they are the scheme "gum".
 GUM_WEIGHTS = "75d00e1:spacy_discourse/models/cascade"
@@ -90,7 +90,7 @@ class Texts:
 
 def material(real: list[Document], silver: list[Document], parse: Parse) -> tuple[Texts, Texts, Texts]:
     """The labelled texts, the written examples, and all that is learned before them."""
-    written = example_documents()
+    written = example_documents() + list(read_examples(DATA / "en" / "last" / "errors.tsv", LEXICON))
     # Swaps into labelled sentences would show the cross-validation its answers, and spoil the calibration.
     hosts = silver + written
     swaps = swapped(hosts, _SWAPS_OF_EACH) + closing(hosts, _CLOSINGS_OF_EACH)

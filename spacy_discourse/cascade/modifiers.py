@@ -49,8 +49,8 @@ def grow(model: Model, view: View, drafts: Sequence[Draft], families: Sequence[i
             while first > limit and word[first - 1] in classes.verbal:
                 first -= 1
             first -= draft.type == ALTLEX and first > limit and word[first - 1] in classes.pointers
-        elif word[start] in classes.temporal and first > limit and word[first - 1] in classes.time_units:
-            first -= 1
+        elif word[end - 1] in classes.temporal and end - 1 > limit and word[end - 2] in classes.time_units:
+            first = min(first, end - 2)
             while first > limit and (word[first - 1] in classes.amounts or kind[first - 1] == number):
                 first -= 1
         elif word[start] in classes.causal:

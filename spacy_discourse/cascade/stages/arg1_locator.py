@@ -135,8 +135,12 @@ def _windows(model: Model, view: View, drafts: list[Draft]) -> tuple[Array, Arra
     window = _RANKER_WINDOW if model.settings.locator == "ranker" else _PAPER_WINDOW
     # A pair like "either … or" has both its arguments around it.
     most_pieces = 1 if model.settings.features == "full" else 2
+    # A Phrasal signal looks back only where it opens its sentence, as in "The cause was a leak".
     is_local = [
-        draft.type in (PHRASAL, ATTRIBUTION) or len(draft.connective[:2]) > most_pieces for draft in drafts
+        len(draft.connective[:2]) > most_pieces
+        or draft.type == ATTRIBUTION
+        or (draft.type == PHRASAL and not view.first_words[draft.anchor])
+        for draft in drafts
     ]
     sizes = np.minimum(
         own - view.sentences.first.take(own) + 1, [1 if local else window for local in is_local]

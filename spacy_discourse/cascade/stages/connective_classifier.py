@@ -7,7 +7,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from ...core.relation_types import ALTLEX, ATTRIBUTION, EXPLICIT, PHRASAL
+from ...core.relation_types import ALTLEX, ATTRIBUTION, EXPLICIT
 from ...lang.lexicon import LOOKING_BACK
 from ..draft import Draft, as_ranges
 from ..features.atoms import COUNT, LENGTH, bag, chattiness, connective_atoms
@@ -55,7 +55,7 @@ _THRESHOLDS = {EXPLICIT: 0.4}
 _OTHER_THRESHOLD = 0.3
 _OWN_PROBABILITY = 0.95
 _LOOKING_BACK = frozenset(map(hash_text, LOOKING_BACK))
-_UNAMBIGUOUS = frozenset(map(hash_text, (EXPLICIT, ALTLEX, PHRASAL, ATTRIBUTION)))
+_UNAMBIGUOUS = frozenset(map(hash_text, (EXPLICIT, ALTLEX)))
 
 
 def predict(model: Model, view: View, candidates: Array) -> list[Draft]:

@@ -84,7 +84,7 @@ MODIFIERS = {
         "probably possibly perhaps maybe presumably apparently likely potentially certainly"
     ),
     "pointers": "this that which it",
-    # The first words of the signals that take hedges, and of those that take a length of time.
+    # The first words of the signals that take hedges, and the last of those that take a length of time.
     "causal": "because due owing thanks",
     "temporal": "after before later earlier afterwards afterward",
     "time_units": (
