@@ -1,4 +1,4 @@
-"""From words to the view, with the syntax that a model was trained on."""
+"""From Docs to the view: which weights fit a Doc's syntax, and reading that syntax for them."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping

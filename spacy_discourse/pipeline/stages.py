@@ -30,7 +30,7 @@ class ConnectiveMatcher(CascadePipe):
     >>> import spacy
     >>> nlp = spacy.blank("en")
     >>> matcher = nlp.add_pipe("discourse_connective_matcher")
-    >>> nlp("We left because it rained.")._.discourse_candidates
+    >>> nlp("We left because it rained")._.discourse_candidates
     [[[8, 15]]]
     """
 

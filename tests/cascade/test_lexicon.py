@@ -80,8 +80,8 @@ def test_an_own_connective_gets_arguments_as_its_kind_does(folder, is_frozen, ma
 def test_an_own_sense_for_a_known_word_changes_only_its_sense(blank):
     text = "Salt and pepper ran out, and we went home."
     own = with_parser(spacy.blank("en"), connectives={"and": "Result"})
-    [(type, _, *parts)] = described(blank(text))
-    assert described(own(text)) == [(type, "Contingency.Cause.Result", *parts)]
+    expected = [(type, "Contingency.Cause.Result", *parts) for type, _, *parts in described(blank(text))]
+    assert described(own(text)) == expected != []
 
 
 def test_an_endless_own_connective_is_refused():

@@ -13,8 +13,9 @@ import spacy
 from cascade_helpers import FROZEN, STAGES, STORY, described, with_parser
 from spacy.tokens import Doc, DocBin
 
-from spacy_discourse import DiscourseError, Relation
+from spacy_discourse import DiscourseError, Record, Relation
 from spacy_discourse.cascade.storage import CascadeWeights
+from spacy_discourse.core.relation import get_records
 
 COPIES = {
     "DocBin": lambda doc: next(
@@ -93,6 +94,15 @@ def test_a_second_scheme_is_chosen_by_name_and_survives_saving(tmp_path, blank):
     for scheme, doc in expected.items():
         with_parser(spacy.blank("en"), model=str(tmp_path / "both"), scheme=scheme).to_disk(tmp_path / "nlp")
         assert spacy.load(tmp_path / "nlp")(STORY)._.discourse_data == doc._.discourse_data
+
+
+def test_weights_of_feature_version_3_find_what_they_found_then(blank):
+    then = list(map(Record.from_data, json.loads((FROZEN / "story.json").read_text())))
+    now = get_records(blank(STORY))
+    assert [(r.senses, r.connective, r.position()) for r in now] == [
+        (r.senses, r.connective, r.position()) for r in then
+    ]
+    assert [r.score for r in now] == pytest.approx([r.score for r in then], abs=1e-3)
 
 
 def test_weights_with_one_scheme_refuse_another():

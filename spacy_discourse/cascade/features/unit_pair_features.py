@@ -200,7 +200,11 @@ _REACH = 12
 
 
 class Joints:
-    """`kind` and `firmness` have a value for the start of each unit. A sentence's start is of kind 0."""
+    """How firmly each clause unit is set off from the one before it.
+
+    An argument seldom holds a firmer joint than the one between the arguments, and seldom ends at a weaker.
+    `kind` and `firmness` have a value for the start of each unit. A sentence's start is of kind 0.
+    """
 
     def __init__(self, view: View) -> None:
         words, units, grammar = view.words, view.units, view.grammar

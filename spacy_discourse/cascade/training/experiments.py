@@ -118,7 +118,7 @@ def stages(setup: Setup) -> list[Table]:
 
     wanted, alone = trial.locate(model)
     chained = trial.located([draft for draft in found if draft.connective])
-    rows = [
+    rows: list[list[Cell]] = [
         row("Connectives", found, lambda d, _: bool(d.connective), "connective"),
         [
             "Arg1 sentence",

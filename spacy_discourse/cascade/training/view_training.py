@@ -1,4 +1,4 @@
-"""Training of what the view needs: tags, roles and boundaries.
+"""Training of what the view needs: tags, roles and boundaries, and the paper's word clusters.
 
 The stages must learn from the mistakes that these make on new text, so the training view is built
 from cross-validated predictions.
@@ -205,7 +205,7 @@ _MOST_WORDS, _CONTEXTS, _CLUSTERS, _ROUNDS = 4000, 200, 100, 15
 
 
 def induce_clusters(words: Words, seed: int) -> tuple[Array, Array]:
-    """Word hashes in ascending order, and each one's cluster, from 1."""
+    """Word hashes in ascending order, and each one's cluster from 1, by k-means over its neighbours."""
     distinct, counts = np.unique(words.word[words.is_token], return_counts=True)
     common = distinct[np.argsort(-counts, kind="stable")]
     targets, contexts = np.sort(common[:_MOST_WORDS]), np.sort(common[:_CONTEXTS])
