@@ -40,7 +40,7 @@ from .swaps import LEXICON, closing, listed, swapped
 
 # Release 0.1.0. Its own recipe trained these on GUM's conventions, and they are the scheme "gum".
 GUM_WEIGHTS = "75d00e1:spacy_discourse/models/cascade"
-# Chosen on the labelled corpus's dev split.
+# Chosen on the labelled corpus's dev split, and on TED-MDB's two English talks.
 THRESHOLDS = {
     **dict.fromkeys((EXPLICIT, ALTLEX, PHRASAL, ATTRIBUTION), 0.35),
     "leeway if unambiguous": 0.2,
@@ -49,12 +49,15 @@ THRESHOLDS = {
     "implicit_threshold": 0.2,
 }
 SCORE_THRESHOLDS = {
-    **dict.fromkeys((EXPLICIT, ATTRIBUTION), 0.25),
-    **dict.fromkeys((ALTLEX, PHRASAL), 0.35),
+    EXPLICIT: 0.3,
+    ALTLEX: 0.45,
+    PHRASAL: 0.3,
+    ATTRIBUTION: 0.25,
     **dict.fromkeys((IMPLICIT, HYPOPHORA, ENTREL), 0.2),
 }
 # Weights that are smaller are left out, to stay under 20 MB.
 _SMALLEST_WEIGHT = {"tags": 0.25, "roles": 0.15, "boundaries": 0.07, "locator": 0.06, "edges": 0.06}
+_SMALLEST_WEIGHT |= {"between_sentences": 0.05}
 _SMALLEST_OTHER_WEIGHT = 0.04
 _SWAPS_OF_EACH, _CLOSINGS_OF_EACH, _LISTS = 6, 25, 300
 _PACK_CHARACTERS = 3000

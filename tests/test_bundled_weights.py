@@ -6,14 +6,16 @@ from pathlib import Path
 
 import pytest
 import spacy
-from cascade_helpers import STORY, described
+from cascade_helpers import STAGES, STORY, described
 from markup import document
 from plain_sentences import wrong_sentences
 from spacy.tokens import Doc, Span
 
 import spacy_discourse
+from spacy_discourse.cascade.storage import bundled
 from spacy_discourse.core.records import part_text
 from spacy_discourse.core.relation import get_records
+from spacy_discourse.core.relation_types import TYPES
 from spacy_discourse.core.senses import at_level
 from spacy_discourse.lang.lexicon import SENSES
 from spacy_discourse.runner.parsing import parse_text
@@ -47,14 +49,30 @@ CASCADE_CASES = [
         "Expansion.Instantiation",
     ),
     ("[1 We will sail] [c even if] [2 it rains].", "Explicit", "Comparison.Concession"),
-    (
-        "[1 How did you start]?\n\n[2 I bought a small boat. It needed a lot of work].",
-        "Hypophora",
-        "Hypophora",
-    ),
+    ("[1 How did you start]?\n\n[2 I bought a small boat].", "Hypophora", "Hypophora"),
 ]
 
 
+SIGNAL_CASES = [
+    ("[1 The outage] [c was caused by] [2 an expired certificate].", "Phrasal", "Contingency.Cause"),
+    ("[1 Heavy traffic] [c may have led to] [2 the delay].", "Phrasal", "Contingency.Cause"),
+    ("[1 The school stayed shut] [c because of] [2 the storm].", "Phrasal", "Contingency.Cause"),
+    ("[c Despite] [2 the noise], [1 the baby slept].", "Phrasal", "Comparison.Concession"),
+    ("[1 The vet] [c said] that [2 the horse would recover].", "Attribution", "Attribution.Positive"),
+    ('"[2 The roof is sound]," [c said] [1 the builder].', "Attribution", "Attribution.Positive"),
+    (
+        "[1 You may copy the work] [c if]: [2 (a) you keep this notice; and (b) you charge no fee].",
+        "Explicit",
+        "Contingency.Condition",
+    ),
+    (
+        "[1 We may end the lease] [c if]:\n\n[2 (a) the rent is late;\n\n(b) the flat is sublet; or"
+        "\n\n(c) you keep a pet].",
+        "Explicit",
+        "Contingency.Condition",
+    ),
+    ("[1 The disk filled up]. [c This caused] [2 the outage].", "AltLex", "Contingency.Cause"),
+]
 PURPOSES = [
     "[1 She moved to the coast] [2 to look after her father].",
     "[1 He went to the shop] [2 to buy some milk].",
@@ -102,9 +120,49 @@ def finds(cascade, marked, type, sense):
     return (type, sense, wanted.connective, wanted.arg1, wanted.arg2) in found
 
 
-@pytest.mark.parametrize(("marked", "type", "sense"), CASCADE_CASES)
+@pytest.mark.parametrize(("marked", "type", "sense"), CASCADE_CASES + SIGNAL_CASES)
 def test_finds(cascade, marked, type, sense):
     assert finds(cascade, marked, type, sense), described(cascade(document(marked).text))
+
+
+@pytest.mark.parametrize(
+    "text", ["The outage was not caused by the update.", "There is no evidence that the drug causes cancer."]
+)
+def test_the_cascade_gives_no_denied_cause(cascade, text):
+    assert described(cascade(text)) == []
+
+
+def test_the_stages_and_any_batch_give_what_the_cascade_gives():
+    texts = [STORY, *(document(marked).text for marked, _, _ in SIGNAL_CASES), "It was not due to ice."]
+    stages = spacy.blank("en")
+    for name in STAGES:
+        stages.add_pipe(name)
+    alone = [load("cascade-blank")(text)._.discourse_data for text in texts]
+    for nlp in (stages, load("cascade-blank")):
+        assert [doc._.discourse_data for doc in nlp.pipe(texts)] == alone
+
+
+def test_the_cascades_gum_scheme_is_the_weights_of_release_0_1():
+    sums = {syntax: entry["crc32"] for syntax, entry in bundled().scheme("gum").entries.items()}
+    assert sums == {"dependency": 528143523, "ud": 271964087, "benepar": 3060091385, "none": 3601632112}
+
+
+@pytest.mark.parametrize("base", ["blank:en", "en_core_web_sm"])
+def test_in_the_cascades_gum_scheme_an_answer_runs_on(base):
+    nlp = spacy.load(base)
+    nlp.add_pipe("discourse_parser", config={"scheme": "gum"})
+    marked = "[1 How did you start]?\n\n[2 I bought a small boat. It needed a lot of work]."
+    assert finds(nlp, marked, "Hypophora", "Hypophora")
+
+
+def test_the_cascades_gum_scheme_has_only_pdtbs_types():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("discourse_parser", config={"scheme": "gum"})
+    found = described(
+        nlp("The vet said that the horse fell because of the mud. It rests because it is lame.")
+    )
+    assert {row[0] for row in found} <= {"Explicit", "Implicit", "EntRel"}
+    assert ("because", "It rests", "it is lame") in [row[2:] for row in found]
 
 
 @pytest.mark.parametrize("marked", PURPOSES)
@@ -190,6 +248,24 @@ def test_the_weights_for_other_syntax(syntax):
     ]
 
 
+@pytest.mark.parametrize("syntax", ["ud", "benepar"])
+def test_phrasal_and_attribution_under_other_syntax(syntax):
+    nlp = load("cascade-blank")
+    words = ["Police", "said", "the", "fire", "was", "caused", "by", "a", "heater", "."]
+    tags = ["NNS", "VBD", "DT", "NN", "VBD", "VBN", "IN", "DT", "NN", "."]
+    deps = ["nsubj", "root", "det", "nsubj:pass", "aux:pass", "ccomp", "case", "det", "obl:agent", "punct"]
+    parse = {"heads": [1, 1, 3, 5, 5, 1, 8, 8, 5, 1], "deps": deps} if syntax == "ud" else {}
+    doc = Doc(nlp.vocab, words, tags=tags, **parse)
+    if syntax == "benepar":
+        phrases = "0 10 S, 0 1 NP, 1 9 VP, 2 9 SBAR, 2 9 S, 2 4 NP, 4 9 VP, 5 9 VP, 6 9 PP, 7 9 NP"
+        spans = [Span(doc, int(a), int(b), label) for a, b, label in map(str.split, phrases.split(","))]
+        doc._.discourse_trees = [[span.start_char, span.end_char, span.label_] for span in spans]
+    assert described(nlp(doc)) == [
+        ("Attribution", "Attribution.Positive", "said", "Police", "the fire was caused by a heater"),
+        ("Phrasal", "Contingency.Cause.Reason", "was caused by", "the fire", "a heater"),
+    ]
+
+
 def manual_examples():
     """The type, sense and marked text of each example in the manual that has a connective."""
     for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]:
@@ -202,7 +278,8 @@ def manual_examples():
                 r"\w", re.sub(r"\[.*?\]", "", marked)
             ):
                 sense = next((full for full in SENSES.values() if full.endswith(f".{cells[0]}")), None)
-                yield "AltLex" if cells[0] == "AltLex" else "Explicit", sense, marked.replace(".]", "].")
+                usual = "Phrasal" if sense == SENSES["NegResult"] else "Explicit"
+                yield cells[0] if cells[0] in TYPES else usual, sense, marked.replace(".]", "].")
 
 
 def test_the_manual_has_examples():
@@ -228,6 +305,6 @@ def test_nine_in_ten_plain_sentences_that_training_never_saw_are_right(cascade, 
     assert len(wrong) <= 0.1 * count, wrong
 
 
-@pytest.mark.parametrize(("folder", "megabytes"), [("cascade", 15), ("neural", 40)])
+@pytest.mark.parametrize(("folder", "megabytes"), [("cascade", 20), ("neural", 40)])
 def test_size(folder, megabytes):
     assert 0 < sum(path.stat().st_size for path in (MODELS / folder).iterdir()) < megabytes * 1e6

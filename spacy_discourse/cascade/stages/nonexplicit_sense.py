@@ -34,12 +34,15 @@ def predict(model: Model, view: View, drafts: list[Draft]) -> list[Draft]:
         if name in model.weights:
             probs = _probs(model, name, view, spans, related)
             rows = np.flatnonzero(probs.sum(axis=1) >= model.threshold(name, _THRESHOLDS[name]))
-            accepted = [Draft("", (), (), ((a, b),), ((c, d),)) for a, b, c, d in spans[:, rows].T.tolist()]
-            _set_senses(model, model.weights[name].labels, accepted, probs[rows])
-            found += accepted
-    # Training fits the calibration to all that is proposed, so it has none yet.
-    if model.tables.calibration and (threshold := model.threshold("implicit_threshold", 0.0)):
-        found = list(compress(found, (score >= threshold for score in calibrated(model, view, found))))
+            proposed = [Draft("", (), (), ((a, b),), ((c, d),)) for a, b, c, d in spans[:, rows].T.tolist()]
+            labels, probs = model.weights[name].labels, probs[rows]
+            _set_senses(model, labels, proposed, probs)
+            # Training fits the calibration to all that is proposed, so it has none yet.
+            if model.tables.calibration and (threshold := model.threshold("implicit_threshold", 0.0)):
+                is_kept = [score >= threshold for score in calibrated(model, view, proposed)]
+                proposed, probs = list(compress(proposed, is_kept)), probs[is_kept]
+            _set_probabilities(labels, proposed, probs)
+            found += proposed
     return drafts + found
 
 
@@ -47,6 +50,7 @@ def classify(model: Model, view: View, drafts: list[Draft], related: list[Draft]
     """Set the type and sense of relations whose arguments are given."""
     for labels, group, probs in given_probs(model, view, drafts, related):
         _set_senses(model, labels, group, probs)
+        _set_probabilities(labels, group, probs)
 
 
 def given_probs(
@@ -133,10 +137,15 @@ def _set_senses(model: Model, labels: tuple[str, ...], drafts: list[Draft], prob
     if not drafts:
         return
     best, scores = best_labels(model, labels, probs + 1e-12 * _is_relation(labels))
-    rows = zip(drafts, best, scores, likeliest_senses(*by_sense(labels, probs)), strict=True)
-    for draft, label, score, probabilities in rows:
+    for draft, label, score in zip(drafts, best, scores, strict=True):
         draft.type, _, sense = labels[label].partition(":")
-        draft.senses, draft.score, draft.probabilities = (sense,), score, probabilities
+        draft.senses, draft.score = (sense,), score
+
+
+def _set_probabilities(labels: tuple[str, ...], drafts: list[Draft], probs: Array) -> None:
+    if drafts:
+        for draft, likeliest in zip(drafts, likeliest_senses(*by_sense(labels, probs)), strict=True):
+            draft.probabilities = likeliest
 
 
 def _proposals(model: Model, view: View, related: list[Draft]) -> dict[str, Array]:
