@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import spacy
 
-from spacy_discourse.weights.finding import find_weights
+from spacy_discourse.weights.folders import find_weights
 
 FROZEN = Path(__file__).parent / "cascade" / "version1" / "default"
 

@@ -11,7 +11,7 @@ from plain_sentences import wrong_sentences
 
 from spacy_discourse import to_rows
 from spacy_discourse.cli import main
-from spacy_discourse.weights.finding import find_weights
+from spacy_discourse.weights.folders import find_weights
 
 NAME = "neural_discourse_parser"
 CAUSES = {

@@ -14,7 +14,7 @@ from ..core.errors import DiscourseError
 from ..core.lookup import attributions, records_inside
 from ..core.records import PARTS, Offsets, Record, merged, part_text
 from ..core.relation import get_records
-from ..core.roles import ROLES, argument_roles
+from ..core.senses import ROLES, argument_roles
 from ..core.text import sentence_spans
 
 COLUMNS = (

@@ -6,8 +6,7 @@ from math import exp, log
 
 import numpy as np
 
-from ..core.best_senses import best_senses
-from ..core.calibration import IDENTITY, fit_curve
+from ..core.probabilities import IDENTITY, best_senses, fit_curve
 from ..core.relation_types import ALTLEX, EXPLICIT
 from .draft import Draft, sentences_of
 from .linear.arrays import Array

@@ -18,8 +18,7 @@ import numpy as np
 
 from ..core.errors import DiscourseError, file_error
 from ..core.relation_types import DEFAULT_SCHEME, GUM_SCHEME, chosen_scheme
-from ..weights.finding import MANIFESTS, find_weights
-from ..weights.folders import StoredWeights
+from ..weights.folders import MANIFESTS, StoredWeights, find_weights
 from .linear.arrays import Array
 from .linear.weights import LinearWeights
 from .model import FEATURE_VERSION, Model, Tables

@@ -25,8 +25,14 @@ from ..core.relation_types import PREDICTED_TYPES
 from ..core.tables import Table
 from ..io.files import atomic_path, suffix_of
 from ..io.tables import TABLE_FORMATS, write_table
-from .corpus_arguments import add_corpus_arguments
-from .counting_arguments import add_paths, all_documents, check_score, read_paths, warn_of_misses
+from .corpus_arguments import (
+    add_corpus_arguments,
+    add_paths,
+    all_documents,
+    check_score,
+    read_paths,
+    warn_of_misses,
+)
 from .file_arguments import add_force_argument, guard
 
 FORMATS = ("text", *TABLE_FORMATS, "json")

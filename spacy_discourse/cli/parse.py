@@ -29,7 +29,7 @@ from ..runner.output import SUFFIXES, Output
 from ..runner.parsing import take
 from ..runner.run import Run
 from ..runner.shards import SHARD_DOCUMENTS, settings_of
-from ..weights.finding import find_weights, languages
+from ..weights.folders import find_weights, languages
 from . import shown
 from .file_arguments import add_encoding_argument, add_force_argument, guard
 from .parser_arguments import add_parser_arguments, job_of, names_in

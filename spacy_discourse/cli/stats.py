@@ -22,8 +22,15 @@ from ..evaluation.discourse.conll16 import LEVELS
 from ..evaluation.figures import PLOT_FORMATS, import_matplotlib
 from ..io.corpora.tokens import segmented
 from ..pipeline.loading import FALLBACK_PIPELINE, load_base
-from .corpus_arguments import add_corpus_arguments
-from .counting_arguments import Corpora, add_paths, all_documents, check_score, read_paths, warn_of_misses
+from .corpus_arguments import (
+    Corpora,
+    add_corpus_arguments,
+    add_paths,
+    all_documents,
+    check_score,
+    read_paths,
+    warn_of_misses,
+)
 from .file_arguments import add_force_argument, guard
 
 MIN_COUNT = 5

@@ -13,7 +13,7 @@ from ..io.inputs import DocumentStream, find_sources
 from ..io.texts.prose import MarkedUp
 from ..io.texts.source import InputOptions
 from ..runner.parsing import cut
-from ..weights.finding import find_weights
+from ..weights.folders import find_weights
 
 PASSAGE_CHARACTERS = 20_000
 

@@ -14,7 +14,7 @@ from ..core.document import Document
 from ..core.errors import DiscourseError, EmptySplit, file_error
 from ..core.relation_types import DEFAULT_SCHEME
 from ..io.corpus import read_corpus
-from ..weights.finding import MANIFESTS
+from ..weights.folders import MANIFESTS
 from . import teaching
 from . import train_neural as neural
 from .corpus_arguments import add_corpus_arguments, read_chosen, reading_options

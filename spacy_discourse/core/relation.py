@@ -75,7 +75,7 @@ class Relation:
     @property
     def roles(self) -> dict[str, Part]:
         """The arguments by what they are, like {"cause": …, "effect": …}. Empty without a direction."""
-        from .roles import ROLES, argument_roles
+        from .senses import ROLES, argument_roles
 
         parts = dict(zip(argument_roles(self.sense or self.type) or (), (self.arg1, self.arg2), strict=False))
         return {role: _as_part(parts[role]) for role in sorted(parts, key=ROLES.index)}

@@ -1,9 +1,10 @@
-"""Sense labels: their levels, their spelling, and the map from PDTB-3 to the CoNLL-2016 inventory."""
+"""Sense labels: their levels, spelling and roles, and the map from PDTB-3 to the CoNLL-2016 inventory."""
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
-from .relation_types import SENSELESS_TYPES
+from .relation_types import ATTRIBUTION, SENSELESS_TYPES
 
 CLASSES = ("Comparison", "Contingency", "Expansion", "Temporal")
 CONLL16_SENSES = (
@@ -100,3 +101,58 @@ def restore_case(sense: str, is_pdtb: bool = False) -> str:
     if not (is_pdtb or sense in _INNER_CAPITALS or sense.split(".")[0].capitalize() in CLASSES):
         return sense
     return re.sub(r"[^.+]+", lambda level: _INNER_CAPITALS.get(level[0], level[0].capitalize()), sense)
+
+
+# In the order of a table's columns, and of a relation's `roles`.
+ROLES = (
+    *("cause", "effect", "condition", "negative_condition", "consequence", "action", "goal", "manner"),
+    *("earlier", "later", "expectation", "denial", "general", "instance", "detail", "exception"),
+    *("rejected", "chosen", "question", "answer", "prevented", "source", "content"),
+)
+# The roles of Arg1 and Arg2 in `Arg2-as-…`. In `Arg1-as-…` they change places.
+_ARG2_AS = {
+    "cond": ("consequence", "condition"),
+    "negcond": ("consequence", "negative_condition"),
+    "goal": ("action", "goal"),
+    "manner": ("action", "manner"),
+    "denier": ("expectation", "denial"),
+    "instance": ("general", "instance"),
+    "detail": ("general", "detail"),
+    "excpt": ("general", "exception"),
+    "except": ("general", "exception"),
+    "subst": ("rejected", "chosen"),
+}
+_BY_LAST_LEVEL = {
+    **{f"arg2-as-{name}": roles for name, roles in _ARG2_AS.items()},
+    **{f"arg1-as-{name}": (second, first) for name, (first, second) in _ARG2_AS.items()},
+    "reason": ("effect", "cause"),
+    "result": ("cause", "effect"),
+    "negresult": ("cause", "prevented"),
+    "precedence": ("earlier", "later"),
+    "succession": ("later", "earlier"),
+    "hypophora": ("question", "answer"),
+    # PDTB-2 and CoNLL-2016
+    "justification": ("effect", "cause"),
+    "expectation": ("denial", "expectation"),
+    "contra-expectation": ("expectation", "denial"),
+    "specification": ("general", "detail"),
+    "generalization": ("detail", "general"),
+    "chosen alternative": ("rejected", "chosen"),
+}
+
+
+@lru_cache(maxsize=256)
+def argument_roles(sense: str | None) -> tuple[str, str] | None:
+    """The roles of Arg1 and Arg2, or None if the sense has no direction.
+
+    >>> argument_roles("Contingency.Cause.Reason"), argument_roles("Comparison.Contrast")
+    (('effect', 'cause'), None)
+    """
+    if at_level(sense or "", 1).lower() == ATTRIBUTION.lower():
+        return ("source", "content")
+    return _BY_LAST_LEVEL.get(at_level(sense or "", 3).rpartition(".")[2].lower())
+
+
+def is_denial(sense: str | None) -> bool:
+    """Whether the source of an Attribution with this sense denies its content."""
+    return at_level(sense or "", 2).lower() == f"{ATTRIBUTION}.Negative".lower()

@@ -5,8 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 from ..core.records import Offsets, Record
-from ..core.roles import argument_roles
-from ..core.senses import at_level
+from ..core.senses import argument_roles, at_level
 from ..evaluation.discourse.texts import Ruler
 
 

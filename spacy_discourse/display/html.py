@@ -26,8 +26,7 @@ from ..core.lookup import records_inside
 from ..core.records import PARTS, Record
 from ..core.relation import get_records, shifted
 from ..core.relation_types import ATTRIBUTION, EXPLICIT, IMPLICIT, PREDICTED_TYPES, SENSELESS_TYPES, TYPES
-from ..core.roles import argument_roles, is_denial
-from ..core.senses import CLASSES, at_level
+from ..core.senses import CLASSES, argument_roles, at_level, is_denial
 from ..evaluation.discourse.summary import true_relations
 from ..io.corpora.jsonl import to_json
 from ..lang.lexicon import SENSES

@@ -8,7 +8,7 @@ from typing import TextIO
 from ..core.document import Document
 from ..core.lookup import attributions
 from ..core.records import Record, part_text
-from ..core.roles import is_denial
+from ..core.senses import is_denial
 from ..core.tables import printable
 
 _WIDEST = 110

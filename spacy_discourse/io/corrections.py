@@ -14,8 +14,7 @@ from ..core.document import Document
 from ..core.errors import DiscourseError, file_error
 from ..core.records import PARTS, Offsets, Record, part_text
 from ..core.relation_types import ALTLEXC, ATTRIBUTION, EXPLICIT, IMPLICIT, NOREL, SENSELESS_TYPES, TYPES
-from ..core.roles import argument_roles
-from ..core.senses import CONLL16_SENSES, at_level
+from ..core.senses import CONLL16_SENSES, argument_roles, at_level
 from ..lang.lexicon import SENSES
 from .corpora.context import Context
 from .corpora.relations import KNOWN_TYPES, distinct, tidy_offsets, tidy_type

@@ -1,4 +1,4 @@
-"""A list or a quotation belongs to its argument whole. Parsers apply this through `apply_rules`."""
+"""A list or a quotation belongs to its argument whole."""
 
 import re
 from bisect import bisect_right

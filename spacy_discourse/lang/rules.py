@@ -3,14 +3,13 @@
 Weights name the version of the rules that they were tuned with. A change of results needs a new version.
 """
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..core.consistency import without_repeats
-from ..core.records import Record, in_text_order, merged
-from .en.negation import is_denied
-from .en.pointers import resolved
+from ..core.records import Offsets, Record, in_text_order, merged
+from ..core.relation_types import ATTRIBUTION, IMPLICIT
+from .en.rules import is_denied, resolved
 from .extents import with_whole_list, with_whole_quotation
 from .lexicon import SENSES
 
@@ -52,3 +51,37 @@ def _without_denied_content(records: Sequence[Record]) -> list[Record]:
         return start <= parts[0][0] and parts[-1][1] <= end
 
     return [record for record in records if not is_in_denial(record)]
+
+
+# Characters. A signal that links the same two arguments lies within them, or just before.
+_SIGNAL_REACH = 40
+
+
+def without_repeats(records: Sequence[Record]) -> list[Record]:
+    """Without any Implicit relation between two arguments that a signalled relation links already."""
+    signalled = sorted(
+        (record for record in records if record.connective and record.type != ATTRIBUTION),
+        key=lambda record: record.connective,
+    )
+    starts = [record.connective[0][0] for record in signalled]
+
+    def is_repeat(record: Record) -> bool:
+        pieces = sorted(record.arg1 + record.arg2)
+        near = slice(bisect_left(starts, pieces[0][0] - _SIGNAL_REACH), bisect_right(starts, pieces[-1][1]))
+        return any(_repeats(record, other) for other in signalled[near])
+
+    return [record for record in records if record.type != IMPLICIT or not is_repeat(record)]
+
+
+def _repeats(implicit: Record, other: Record) -> bool:
+    for one, two in ((other.arg1, other.arg2), (other.arg2, other.arg1)):
+        shares = _share(implicit.arg1, one), _share(implicit.arg2, two)
+        if min(shares) > 0.5 or (min(shares) > 0 and other.sense == implicit.sense):
+            return True
+    return False
+
+
+def _share(part: Offsets, other: Offsets) -> float:
+    """The characters that they have in common, as a share of the longer part."""
+    common = sum(max(0, min(b, d) - max(a, c)) for a, b in part for c, d in other)
+    return common / max(1, *(sum(end - start for start, end in side) for side in (part, other)))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.calibration import fit_logistic, sigmoid
+from ..core.probabilities import fit_logistic, sigmoid
 from ..core.records import Record
 
 PRIOR_STRENGTH, TYPE_PRIOR_STRENGTH = 2.0, 8.0

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.calibration import sigmoid
 from ..core.errors import import_extra
+from ..core.probabilities import sigmoid
 from .decoding import Decoding
 from .role_crf import REACH, ROLES
 from .subwords import Subwords, windows

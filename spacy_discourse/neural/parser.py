@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.best_senses import likeliest
-from ..core.calibration import sigmoid
+from ..core.probabilities import likeliest, sigmoid
 from ..core.records import Offsets, Record, in_text_order
 from ..core.relation_types import HYPOPHORA, chosen_scheme
 from ..core.text import clean
@@ -18,9 +17,8 @@ from . import role_crf, sentences
 from .calibration import Evidence
 from .connectives import Anchor, Match, Phrases, connective_anchors, settle_starts, within
 from .decoding import connective_key
-from .given_arguments import given_logits
 from .graphs import Graphs, RelationOutput
-from .segment import Segment
+from .segment import Segment, given_logits
 from .sense_choice import SenseChoice
 from .subwords import load_tokenizer, split_clean, windows
 from .weights import TOKENIZER, Weights

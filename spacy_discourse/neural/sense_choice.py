@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..core.best_senses import best_senses
+from ..core.probabilities import best_senses
 from ..core.relation_types import IMPLICIT, NON_PDTB_TYPES
 from ..lang.lexicon import Entry
 from .decoding import Label

@@ -9,8 +9,7 @@ from typing import Any
 
 from ..core.errors import file_error
 from ..lang.lexicon import Entry
-from ..weights.finding import MANIFESTS, find_weights
-from ..weights.folders import StoredWeights
+from ..weights.folders import MANIFESTS, StoredWeights, find_weights
 from ..weights.neural_upgrade import upgraded
 from .calibration import UNCALIBRATED, Calibration
 from .decoding import Decoding, Label, LabelCounts

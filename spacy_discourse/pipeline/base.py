@@ -210,7 +210,7 @@ def warn_if_other_language(name: str, pipeline_language: str, weights_language: 
 
 
 def _with_best_sense(record: Record, probs: Mapping[str, float]) -> Record:
-    from ..core.best_senses import best_senses, likeliest
+    from ..core.probabilities import best_senses, likeliest
     from ..core.relation_types import IMPLICIT, SENSELESS_TYPES
 
     if not (senses := tuple(probs)):

@@ -9,7 +9,7 @@ from spacy.language import Language
 from spacy.util import get_minor_version_range
 
 from ..core.errors import DiscourseError, file_error
-from ..weights.finding import find_weights, installed
+from ..weights.folders import find_weights, installed
 
 
 def configured_folder(nlp: Language, kind: str, model: str | None) -> Path:

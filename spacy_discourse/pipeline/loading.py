@@ -10,7 +10,7 @@ import spacy
 from spacy.language import Language
 
 from ..core.errors import DiscourseError
-from ..weights.finding import find_weights, languages
+from ..weights.folders import find_weights, languages
 from .base import RelationPipe
 
 DEFAULT_PIPELINE = "en_core_web_sm"

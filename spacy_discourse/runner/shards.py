@@ -23,7 +23,7 @@ from spacy.util import get_package_version
 from ..core.document import Document
 from ..core.errors import DiscourseError, file_error
 from ..io.files import atomic_path, locked
-from ..weights.finding import find_weights
+from ..weights.folders import find_weights
 from .parsing import map_groups, take
 from .run import Run
 from .workers import Job

@@ -1,6 +1,16 @@
-"""Weights as a folder of plain files, and as the bytes of such a folder. Never pickle."""
+"""Weights as a folder of plain files, never a pickle, and which folder holds those that a user asks for.
 
+Weights that are installed on their own are a package with a `neural` or `cascade` folder, as this one is.
+Its entry point gives their name:
+
+    [project.entry-points."spacy_discourse.weights"]
+    multilingual = "spacy_discourse_multilingual"
+"""
+
+import json
 from collections.abc import Mapping
+from importlib.metadata import entry_points
+from importlib.resources import files
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -49,3 +59,39 @@ class StoredWeights:
         except Exception as error:  # msgpack's errors share no base class.
             raise file_error(source, f"the weights are damaged ({error!r})") from error
         return cls.from_files(files, source)
+
+
+ENTRY_POINTS = "spacy_discourse.weights"
+BUNDLED_NAME = "english"
+MANIFESTS = {"cascade": "meta.json", "neural": "neural.json"}
+
+
+def find_weights(kind: str, model: str | None = None, language: str = "en") -> Path:
+    """The folder that `model` is or names. Without one: weights that know the language, else the bundled."""
+    if model is not None:
+        folder = Path(model)
+        return folder if (folder / MANIFESTS[kind]).is_file() else installed(kind).get(model, folder)
+    bundled = Path(__file__).parent / kind
+    if language == "en":
+        return bundled
+    known = {folder: languages(kind, folder) for folder in installed(kind).values()}
+    # Weights of many languages are a better guess for a further one than the English ones are.
+    fitting = [folder for folder in known if language in known[folder]]
+    return next(iter(fitting or [folder for folder in known if len(known[folder]) > 1]), bundled)
+
+
+def installed(kind: str) -> dict[str, Path]:
+    packages = {BUNDLED_NAME: __package__} | dict(
+        sorted((point.name, point.module) for point in entry_points(group=ENTRY_POINTS))
+    )
+    folders = {name: Path(str(files(package)), kind) for name, package in packages.items()}
+    return {name: folder for name, folder in folders.items() if folder.is_dir()}
+
+
+def languages(kind: str, folder: Path) -> list[str]:
+    """Those that the weights know, their own first. Damage is reported when the weights are read."""
+    try:
+        manifest = json.loads((folder / MANIFESTS[kind]).read_bytes())
+        return [manifest["language"], *manifest.get("languages", ())]
+    except (OSError, ValueError, KeyError, TypeError):
+        return []

@@ -5,7 +5,7 @@ from spacy_discourse.cascade.linear.arrays import group_argmax, softmax
 from spacy_discourse.cascade.linear.hashing import Atoms, Hasher, Lookup, hash_text, templates
 from spacy_discourse.cascade.linear.learner import AdaGrad, Averaged, Learner
 from spacy_discourse.cascade.linear.viterbi import ILLEGAL, viterbi
-from spacy_discourse.core.calibration import apply_curve, fit_curve
+from spacy_discourse.core.probabilities import apply_curve, fit_curve
 
 LEARNERS = [Learner(), Learner(perceptron=True)]
 RANDOM = np.random.default_rng(0)

@@ -13,7 +13,7 @@ import spacy
 from markup import document
 
 from spacy_discourse import DiscourseError, Record, read_corpus, to_doc, to_rows, write_corpus
-from spacy_discourse.core.roles import ROLES
+from spacy_discourse.core.senses import ROLES
 from spacy_discourse.runner.output import Writer
 
 

@@ -9,7 +9,7 @@ from itertools import compress
 
 import numpy as np
 
-from ...core.best_senses import likeliest_senses
+from ...core.probabilities import likeliest_senses
 from ...core.relation_types import ALTLEX, ATTRIBUTION, EXPLICIT, NON_PDTB_TYPES
 from .. import confidence
 from ..dictionary import connective_keys, dictionary

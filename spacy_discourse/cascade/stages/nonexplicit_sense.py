@@ -11,7 +11,7 @@ from itertools import compress
 
 import numpy as np
 
-from ...core.best_senses import likeliest_senses
+from ...core.probabilities import likeliest_senses
 from ...core.relation_types import ATTRIBUTION, IMPLICIT, SENSELESS_TYPES
 from ..arguments.edges import FARTHEST_UNSIGNALLED
 from ..confidence import best_labels, calibrated
