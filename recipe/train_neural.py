@@ -46,19 +46,23 @@ DEV_ARTICLES = re.compile(
     "|nytimes_184853|upi_176266)-"
 )
 # Chosen on the dev splits.
-_OURS = Decoding(
-    unit_threshold=0.1,
-    exact_weight=0.3,
+_ENGLISH = Decoding(
+    unit_threshold=0.2,
     connective_threshold=0.25,
     unlisted_connective_threshold=0.25,
     anchor_threshold=0.15,
-    implicit_threshold=0.25,
+    implicit_threshold=0.3,
     signalled_threshold=0.3,
+    exact_weight=0.15,
     rules=RULES_VERSION,
 )
+_MULTILINGUAL = replace(_ENGLISH, implicit_threshold=0.25, sure_connective_threshold=0.003)
 DECODING = {
-    "english": {DEFAULT_SCHEME: _OURS, GUM_SCHEME: Decoding()},
-    "multilingual": {DEFAULT_SCHEME: _OURS, GUM_SCHEME: Decoding()},
+    "english": {
+        DEFAULT_SCHEME: _ENGLISH,
+        GUM_SCHEME: Decoding(implicit_threshold=0.28, signalled_threshold=0.2),
+    },
+    "multilingual": {DEFAULT_SCHEME: _MULTILINGUAL, GUM_SCHEME: Decoding(sure_connective_threshold=0.003)},
 }
 PASSAGE_CHARACTERS = 1300  # What the trainer reads at a time.
 

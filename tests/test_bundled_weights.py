@@ -125,11 +125,28 @@ def test_finds(cascade, marked, type, sense):
     assert finds(cascade, marked, type, sense), described(cascade(document(marked).text))
 
 
+@pytest.mark.parametrize(("marked", "type", "sense"), SIGNAL_CASES)
+def test_the_neural_parser_finds_noun_causes_sources_and_lists(marked, type, sense):
+    assert finds(load("neural"), marked, type, sense), described(load("neural")(document(marked).text))
+
+
+@pytest.mark.parametrize("parser", ["discourse_parser", "neural_discourse_parser"])
+def test_the_gum_scheme_has_neither_new_type(parser):
+    text = "The leak was caused by corrosion, the operator said. We left because it rained."
+    found = {}
+    for scheme in (None, "gum"):
+        nlp = spacy.blank("en")
+        nlp.add_pipe(parser, config={"scheme": scheme})
+        found[scheme] = {row[0] for row in described(nlp(text))}
+    assert {"Phrasal", "Attribution", "Explicit"} <= found[None]
+    assert found["gum"] & {"Phrasal", "Attribution", "Explicit"} == {"Explicit"}
+
+
 @pytest.mark.parametrize(
     "text", ["The outage was not caused by the update.", "There is no evidence that the drug causes cancer."]
 )
-def test_the_cascade_gives_no_denied_cause(cascade, text):
-    assert described(cascade(text)) == []
+def test_a_denied_cause_gives_no_relation(nlp, text):
+    assert described(nlp(text)) == []
 
 
 def test_the_stages_and_any_batch_give_what_the_cascade_gives():
@@ -300,8 +317,8 @@ def test_the_manuals_examples_parse_as_it_says(cascade, type, sense, marked):
 
 
 @pytest.mark.parametrize("split", ["dev", "test"])
-def test_nine_in_ten_plain_sentences_that_training_never_saw_are_right(cascade, split):
-    wrong, count = wrong_sentences(cascade, f"en-{split}")
+def test_nine_in_ten_plain_sentences_that_training_never_saw_are_right(nlp, split):
+    wrong, count = wrong_sentences(nlp, f"en-{split}")
     assert len(wrong) <= 0.1 * count, wrong
 
 
