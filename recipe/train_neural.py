@@ -45,7 +45,7 @@ DEV_ARTICLES = re.compile(
     "ntrex-(dailymail_co_uk_298732|newsweek_51318|thelocal_65969|newsweek_51339|bbc_381749"
     "|nytimes_184853|upi_176266)-"
 )
-# Chosen on the dev splits.
+# Chosen on the dev splits, and the multilingual ones on two TED-MDB talks too.
 _ENGLISH = Decoding(
     unit_threshold=0.2,
     connective_threshold=0.25,
@@ -56,7 +56,14 @@ _ENGLISH = Decoding(
     exact_weight=0.15,
     rules=RULES_VERSION,
 )
-_MULTILINGUAL = replace(_ENGLISH, implicit_threshold=0.25, sure_connective_threshold=0.003)
+_MULTILINGUAL = replace(
+    _ENGLISH,
+    connective_threshold=0.5,
+    unlisted_connective_threshold=0.7,
+    signalled_threshold=0.25,
+    implicit_threshold=0.25,
+    sure_connective_threshold=0.003,
+)
 DECODING = {
     "english": {
         DEFAULT_SCHEME: _ENGLISH,
