@@ -50,7 +50,7 @@ _ENGLISH = Decoding(
     unit_threshold=0.2,
     connective_threshold=0.25,
     unlisted_connective_threshold=0.25,
-    anchor_threshold=0.15,
+    anchor_threshold=0.3,
     implicit_threshold=0.3,
     signalled_threshold=0.3,
     exact_weight=0.15,
@@ -58,6 +58,7 @@ _ENGLISH = Decoding(
 )
 _MULTILINGUAL = replace(
     _ENGLISH,
+    anchor_threshold=0.15,
     connective_threshold=0.5,
     unlisted_connective_threshold=0.7,
     signalled_threshold=0.25,

@@ -84,7 +84,7 @@ def test_a_part_is_a_sequence_of_tokens():
         ("[1 Is Friday free?][2 We can meet then].", ["", "Is Friday free?We", "can meet then"]),
         ("[1 Is it on?][2 Everyone asks].", ["", "Is it", "on?Everyone asks"]),
         ("[1 Go?][2 Everyone asks].", ["", "Go?Everyone", "asks"]),
-        ("[1 We left?][c so] [2 they did].", ["left?so", "We", "they did"]),
+        ("[1 We left?][c so] [2 they did].", ["so", "We left?", "they did"]),
     ],
 )
 def test_a_token_that_two_parts_cut_goes_to_one(marked, expected):

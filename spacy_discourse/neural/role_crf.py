@@ -24,6 +24,8 @@ END = np.where(IS_FINAL, 0, IMPOSSIBLE).astype(np.float32)
 SAMPLES = 41
 _OVERLAP = 0.7
 _TINY = 1e-300
+_UP_TO_ROLE = (LAST_ROLE[:, None] <= np.array(ROLES)).astype(np.float64)
+_NEXT = np.array([[STATES.index((role, seen | role)) for role in ROLES] for _, seen in STATES])
 # A lattice in place of random numbers: each unit has evenly spread draws, in an order of its own.
 _DRAWS = (
     (np.outer(7 ** (np.arange(REACH) % 20) % SAMPLES, np.arange(SAMPLES)) + 11 * np.arange(REACH)[:, None])
@@ -82,16 +84,18 @@ def safest_roles(scores: np.ndarray, words: np.ndarray, exact_weight: float) -> 
 def sample_roles(scores: np.ndarray) -> np.ndarray:
     """(anchors, SAMPLES, units): paths as frequent as they are likely. Equal scores give equal paths."""
     anchors, units = scores.shape[:2]
-    logits = (scores[..., LAST_ROLE] + MOVES).astype(np.float64).swapaxes(0, 1)
-    moves = np.exp(logits - logits.max(axis=(2, 3), keepdims=True))
+    logits = scores.swapaxes(0, 1).astype(np.float64, order="C")
+    moves = np.exp(logits - logits.max(axis=(2, 3), keepdims=True)).take(LAST_ROLE, axis=3) * FOLLOWS
     onward = np.tile(IS_FINAL.astype(np.float64), (anchors, 1))
     for unit in reversed(range(units)):
         moves[unit] *= onward[:, None]
         onward = moves[unit].sum(axis=2)
         onward /= onward.max(axis=1, keepdims=True) + _TINY
-    bounds = moves.cumsum(axis=3)
+    # Only one state for each role can follow a given one.
+    bounds = moves @ _UP_TO_ROLE
     bounds = bounds[..., :-1] / (bounds[..., -1:] + _TINY)
     rows, states = np.arange(anchors)[:, None], np.zeros((units + 1, anchors, SAMPLES), dtype=np.int64)
     for unit in range(units):
-        states[unit + 1] = (bounds[unit][rows, states[unit]] < _DRAWS[unit][:, None]).sum(axis=2)
+        is_past = bounds[unit][rows, states[unit]] < _DRAWS[unit][:, None]
+        states[unit + 1] = _NEXT[states[unit], is_past[..., 0].astype(np.int8) + is_past[..., 1]]
     return LAST_ROLE[states[1:].transpose(1, 2, 0)]

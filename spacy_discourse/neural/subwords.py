@@ -77,7 +77,7 @@ def split_clean(tokenizer: Tokenizer, cleaned: CleanText) -> Subwords:
             continue
         start = end - len(piece)
         spacing = _spacing(text, spans[-1][1], start, word == last_word) if spans else STARTS_TEXT
-        rows.append((id, spacing, _case(piece), any(map(str.isalnum, piece))))
+        rows.append((id, spacing, _case(piece), piece.isalnum() or any(map(str.isalnum, piece))))
         spans.append((start, end))
         last_word = word
     ids, spacings, cases, is_content = np.array(rows, dtype=np.int64).reshape(-1, 4).T

@@ -17,8 +17,15 @@ _CONVENTION = "conll06"  # As in dependency.conventions, which registering need 
 class DependencyScorer(Pipe):
     """Adds `dep_macro_las`, `dep_lcm` and their relatives to the pipeline's scores. It sets nothing on a Doc.
 
-    >>> nlp.add_pipe("dependency_scorer", config={"convention": "ud"})
-    >>> nlp.evaluate(examples)["dep_lcm"]
+    convention: conll06, conll07, ud or spacy, for the scorer whose rules are followed.
+
+    >>> import spacy
+    >>> nlp = spacy.blank("en")
+    >>> scorer = nlp.add_pipe("dependency_scorer", config={"convention": "ud"})
+    >>> from spacy.training import Example
+    >>> doc = Doc(nlp.vocab, words=["We", "left"], heads=[1, 1], deps=["nsubj", "ROOT"])
+    >>> scorer.score([Example(doc, doc)])["dep_lcm"]
+    1.0
     """
 
     def __init__(self, name: str, convention: str, ignore_case: bool) -> None:

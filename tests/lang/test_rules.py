@@ -50,6 +50,7 @@ def test_a_denied_cause_gives_no_relation(marked):
         "We cannot rule out that [1 ice] [c caused] [2 the skid].",
         "[1 We did not go] [c because] [2 it rained]; instead we read.",
         "[1 The soil is] [c not rich enough] [2 to grow wheat].",
+        "No evidence\n\n[1 Ice] [c caused] [2 the skid].",
         "[1 Nothing moved] [c because of] [2 the strike].",
     ],
 )

@@ -132,7 +132,7 @@ def test_an_option_overrides_the_guess_at_paragraphs(parse, write, options):
     def relations(text, *more):
         return in_words(parse(write("a.txt", text), *options, *more).documents[0])
 
-    lines = "The match was called off\nbecause the pitch was flooded.\nWe went home."
+    lines = "We left because it rained.\nThe town has two museums.\nThe older one shows maps and ship models."
     joined, apart = relations(lines.replace("\n", " ")), relations(lines.replace("\n", "\n\n"))
     assert relations(lines, "--paragraphs", "blank-lines") == joined
     assert relations(lines, "--paragraphs", "lines") == apart != joined

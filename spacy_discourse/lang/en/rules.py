@@ -15,14 +15,14 @@ _NOT = r"(?:\b(?:not|never|cannot|neither|nor|no longer|in no way|unlikely to)|n
 _AFFIRMS = r"(?!\s+(?:only|just|merely|simply|solely|least|entirely|purely|wholly|exclusively)\b)"
 _BETWEEN = r"(?:\s+(?:be|been|have|to|appear|seem|thought|believed|in fact|itself|the|an?|\w+ly))*"
 _IN_SIGNAL = re.compile(rf"{_NOT}\b{_AFFIRMS}", re.I)
-_BEFORE_SIGNAL = re.compile(rf"{_NOT}{_AFFIRMS}{_BETWEEN}\s+\Z", re.I)
+_BEFORE_SIGNAL = re.compile(rf"{_NOT}{_AFFIRMS}{_BETWEEN}(?!\s*\n\s*\n)\s+\Z", re.I)
 _BEFORE_CLAUSE = re.compile(
     r"(?:\b(?:no|not any|n['’]t any|little)\s+(?:\w+\s+)?"
     r"(?:evidence|proof|indications?|signs?|suggestion|reason|basis)"
     r"(?:\s+(?:was|has been)\s+found)?(?:\s+(?:to\s+)?(?:suggest|show|indicate|believe|think)\w*)?"
-    rf"|{_NOT}\s+(?:true|the case)|\b(?:untrue|false|a myth)"
+    rf"|(?:{_NOT}\s+(?:true|the case)|\b(?:untrue|false|a myth))(?=\s+that\b)"
     r"|(?<!not )(?<!n't )(?<!not be )\bruled? out(?: the \w+)?)"
-    r"\s+(?:that\s+)?\Z",
+    r"(?!\s*\n\s*\n)\s+(?:that\s+)?\Z",
     re.I,
 )
 _NO_DENIAL = re.compile(r"surprising|enough", re.I)
