@@ -2,12 +2,16 @@
 
 import re
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import unquote, urlsplit
 
 import pytest
 from warm_shell import WarmShell
+
+import spacy_discourse
 
 ROOT = Path(__file__).parents[1]
 MANUAL = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -98,3 +102,10 @@ def test_the_readme_shows_its_examples_real_output(capsys):
     example, output = list(FENCE.finditer(MANUAL[0].read_text("utf-8")))[:2]
     exec(example["code"], {})
     assert capsys.readouterr().out == output["code"]
+
+
+def test_the_api_reference_has_every_public_name(tmp_path):
+    subprocess.run([sys.executable, ROOT / "scripts" / "reference", tmp_path], check=True)
+    page = (tmp_path / "spacy_discourse.html").read_text("utf-8")
+    assert [name for name in spacy_discourse.__all__ if f'<section id="{name}">' not in page] == []
+    assert page.count("&gt;&gt;&gt;") >= len(spacy_discourse.__all__)

@@ -7,7 +7,15 @@ from types import ModuleType
 
 
 class DiscourseError(ValueError):
-    """Bad input, config or weights. The message names the cause and is fit to show as it is."""
+    """Bad input, config or weights. The message names the cause and is fit to show as it is.
+
+    >>> from spacy_discourse import read_corpus
+    >>> try:
+    ...     read_corpus("missing.jsonl")
+    ... except DiscourseError as error:
+    ...     print(str(error).partition(":")[0])
+    missing.jsonl
+    """
 
 
 class EmptySplit(DiscourseError):

@@ -36,7 +36,14 @@ class Ratio:
 
 @dataclass(frozen=True)
 class Scores:
-    """One system's result. `scores["LCM"]` is a fraction, or None if there was nothing to score."""
+    """One system's result. `scores["LCM"]` is a fraction, or None if there was nothing to score.
+
+    >>> from spacy_discourse.dependency import score_files
+    >>> gold = "examples/dependency/stories/gold.conllu"
+    >>> scores = score_files(gold, gold)
+    >>> scores["MacroLAS"], scores.sentences
+    (1.0, 10)
+    """
 
     convention: Convention
     lengths: np.ndarray  # The words of each gold sentence, punctuation too.
