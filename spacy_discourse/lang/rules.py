@@ -46,9 +46,10 @@ def _without_denied_content(records: Sequence[Record]) -> list[Record]:
     def is_in_denial(record: Record) -> bool:
         if not (denials and record.connective and (record.sense or "").startswith("Contingency.Cause")):
             return False
-        parts = sorted(record.arg1 + record.connective + record.arg2)
-        start, end = denials[max(0, bisect_right(denials, parts[0][0], key=lambda piece: piece[0]) - 1)]
-        return start <= parts[0][0] and parts[-1][1] <= end
+        # An argument may start a word early, with "that".
+        ends = [part[-1][1] for part in (record.arg1, record.connective, record.arg2)]
+        start, end = denials[max(0, bisect_right(denials, min(ends), key=lambda piece: piece[0]) - 1)]
+        return start < min(ends) and max(ends) <= end
 
     return [record for record in records if not is_in_denial(record)]
 

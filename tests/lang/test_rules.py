@@ -61,7 +61,7 @@ def test_a_negation_elsewhere_leaves_it(marked):
 @pytest.mark.parametrize(("sense", "count"), [("Attribution.Negative", 1), ("Attribution.Positive", 2)])
 def test_a_cause_that_its_source_denies_is_no_row(sense, count):
     said = ("[1 The firm] [c put] it that [2 rust caused the leak].", sense, "Attribution")
-    cause = ("The firm put it that [1 rust] [c caused] [2 the leak].", RESULT, "Phrasal")
+    cause = ("The firm put it [1 that rust] [c caused] [2 the leak].", RESULT, "Phrasal")
     assert len(applied(said, cause)[1]) == count
 
 
