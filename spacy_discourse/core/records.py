@@ -10,6 +10,8 @@ from .errors import DiscourseError
 RECORD_VERSION = 1
 PARTS = ("connective", "arg1", "arg2")
 GAP = " … "
+# Two arguments count as the same from this F1 of their words. Both parsers aim at it, and are scored by it.
+WORD_OVERLAP = 0.7
 
 Offsets = tuple[tuple[int, int], ...]
 # Senses with their probabilities, the likeliest first.
@@ -126,3 +128,7 @@ def in_text_order(records: Iterable[Record]) -> list[Record]:
 
 def part_text(text: str, offsets: Offsets) -> str:
     return GAP.join(text[start:end] for start, end in offsets)
+
+
+def shared_characters(one: Offsets, other: Offsets) -> int:
+    return sum(max(0, min(b, d) - max(a, c)) for a, b in one for c, d in other)

@@ -74,6 +74,10 @@ def has_sense(senses: Iterable[str], wanted: Iterable[str]) -> bool:
     return any(f".{name.lower()}." in sense for name in wanted for sense in own)
 
 
+def is_cause(sense: str | None) -> bool:
+    return (sense or "").lower().startswith("contingency.cause")
+
+
 def mirrored(sense: str) -> str | None:
     """In lower case, the sense that says the same of swapped arguments. None if there is no such sense."""
     sense = sense.lower()

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
-from ..core.records import Offsets, Record
+from ..core.records import Record, shared_characters
 from ..core.senses import argument_roles, at_level
 from ..evaluation.discourse.texts import Ruler
 
@@ -67,15 +67,11 @@ def _landmarks(record: Record) -> Iterator[Hashable]:
 
 def _closeness(gold: Record, predicted: Record) -> tuple[bool, int, int, bool]:
     return (
-        _overlap(gold.connective, predicted.connective) > 0,
+        shared_characters(gold.connective, predicted.connective) > 0,
         len({gold.arg1, gold.arg2} & {predicted.arg1, predicted.arg2}),
-        _overlap(gold.arg1, predicted.arg1) + _overlap(gold.arg2, predicted.arg2),
+        shared_characters(gold.arg1, predicted.arg1) + shared_characters(gold.arg2, predicted.arg2),
         predicted.sense in gold.senses,
     )
-
-
-def _overlap(one: Offsets, other: Offsets) -> int:
-    return sum(max(0, min(end, stop) - max(start, begin)) for start, end in one for begin, stop in other)
 
 
 def _faults(gold: Record, predicted: Record) -> tuple[str, ...]:

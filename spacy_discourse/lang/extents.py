@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import count
 from string import ascii_lowercase
 
-from ..core.records import Offsets, Record, merged
+from ..core.records import Offsets, Record, merged, shared_characters
 from ..core.relation_types import ATTRIBUTION
 
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
@@ -30,14 +30,11 @@ def with_whole_quotation(text: str, record: Record) -> Record:
     quoted = [
         words.span()
         for found in _QUOTATION.finditer(text, start, end)
-        if _touches(found.span(), record.arg2) and not _touches(found.span(), record.connective + record.arg1)
+        if shared_characters((found.span(),), record.arg2)
+        and not shared_characters((found.span(),), record.connective + record.arg1)
         if (words := _FIRST_TO_LAST_WORD.search(text, *found.span()))
     ]
     return replace(record, arg2=merged([*record.arg2, *quoted]))
-
-
-def _touches(span: tuple[int, int], part: Offsets) -> bool:
-    return any(start < span[1] and span[0] < end for start, end in part)
 
 
 def with_whole_list(text: str, record: Record, sentence_starts: Sequence[int]) -> Record:
@@ -88,6 +85,7 @@ def _item_end(text: str, start: int, sentence_starts: Sequence[int], is_last: bo
     if paragraph := _BREAK.search(text, start + 3, end):
         end = paragraph.start() if is_last else paragraph.end() + 8
     if is_last:
-        later = sentence_starts[bisect_right(sentence_starts, start + 3) :][:20]
+        first = bisect_right(sentence_starts, start + 3)
+        later = sentence_starts[first : first + 20]
         end = min([end, *(at for at in later if text[max(0, at - 4) : at].rstrip().endswith("."))])
     return end

@@ -7,8 +7,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..core.records import Offsets, Record, in_text_order, merged
+from ..core.records import Offsets, Record, in_text_order, merged, shared_characters
 from ..core.relation_types import ATTRIBUTION, IMPLICIT
+from ..core.senses import is_cause
 from .en.rules import is_denied, resolved
 from .extents import with_whole_list, with_whole_quotation
 from .lexicon import SENSES
@@ -44,7 +45,7 @@ def _without_denied_content(records: Sequence[Record]) -> list[Record]:
     denials = merged(piece for r in records if r.sense == SENSES["Negative"] for piece in r.arg2)
 
     def is_in_denial(record: Record) -> bool:
-        if not (denials and record.connective and (record.sense or "").startswith("Contingency.Cause")):
+        if not (denials and record.connective and is_cause(record.sense)):
             return False
         # An argument may start a word early, with "that".
         ends = [part[-1][1] for part in (record.arg1, record.connective, record.arg2)]
@@ -84,5 +85,5 @@ def _repeats(implicit: Record, other: Record) -> bool:
 
 def _share(part: Offsets, other: Offsets) -> float:
     """The characters that they have in common, as a share of the longer part."""
-    common = sum(max(0, min(b, d) - max(a, c)) for a, b in part for c, d in other)
-    return common / max(1, *(sum(end - start for start, end in side) for side in (part, other)))
+    lengths = (sum(end - start for start, end in side) for side in (part, other))
+    return shared_characters(part, other) / max(1, *lengths)

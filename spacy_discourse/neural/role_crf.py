@@ -6,6 +6,8 @@ They may come in either order, and may have gaps.
 
 import numpy as np
 
+from ..core.records import WORD_OVERLAP
+
 OUTSIDE, ARG1, ARG2 = ROLES = range(3)
 UNITS_BEFORE, UNITS_AFTER = 20, 15
 REACH = UNITS_BEFORE + 1 + UNITS_AFTER
@@ -22,7 +24,6 @@ MOVES = np.where(FOLLOWS, 0, IMPOSSIBLE).astype(np.float32)
 END = np.where(IS_FINAL, 0, IMPOSSIBLE).astype(np.float32)
 
 SAMPLES = 41
-_OVERLAP = 0.7
 _TINY = 1e-300
 _UP_TO_ROLE = (LAST_ROLE[:, None] <= np.array(ROLES)).astype(np.float64)
 _NEXT = np.array([[STATES.index((role, seen | role)) for role in ROLES] for _, seen in STATES])
@@ -76,7 +77,7 @@ def safest_roles(scores: np.ndarray, words: np.ndarray, exact_weight: float) -> 
         sizes = shared.diagonal(axis1=1, axis2=2)
         overlaps.append(2 * shared / np.maximum(sizes[:, :, None] + sizes[:, None], 1))
     overlap = np.minimum(*overlaps)
-    agreeing = (overlap >= _OVERLAP).mean(axis=2)
+    agreeing = (overlap >= WORD_OVERLAP).mean(axis=2)
     chosen = np.arange(len(paths)), (agreeing + exact_weight * (overlap == 1).mean(axis=2)).argmax(axis=1)
     return paths[chosen], agreeing[chosen]
 

@@ -9,6 +9,7 @@ from itertools import product
 
 import numpy as np
 
+from ...core.records import WORD_OVERLAP
 from ...core.relation_types import ATTRIBUTION, EXPLICIT, HYPOPHORA
 from ..draft import Draft, Ranges, outer_edges
 from ..features.edge_features import Anchors, edge_atoms, features
@@ -31,9 +32,7 @@ _COMBINATIONS = (
 )
 _MOST_CANDIDATES = 1 << 13
 _COLUMNS = np.arange(len(EDGES))
-# A choice is as good as another if each of its arguments shares words with the other's at this F1.
-_NEAR = 0.7
-# One of the few likeliest choices is taken, by how many are near it. Being exactly right counts extra.
+# One of the few likeliest choices is taken, by how many overlap it enough. Being exactly right counts extra.
 _CHOSEN, _COMPARED, _EXACT_BONUS = 4, 12, 0.35
 # Where the likeliest edges are this likely together, no others are tried.
 _SURE = 0.85
@@ -95,7 +94,9 @@ def best_combination(places: Array, probs: Array) -> tuple[Array, Array]:
     starts, ends = edges[::2, :, None], edges[1::2, :, None]
     chosen_starts, chosen_ends = edges[::2, None, :_CHOSEN], edges[1::2, None, :_CHOSEN]
     shared = np.minimum(ends, chosen_ends) - np.maximum(starts, chosen_starts)
-    is_near = np.logical_and.reduce(shared >= _NEAR / 2 * ((ends - starts) + (chosen_ends - chosen_starts)))
+    is_near = np.logical_and.reduce(
+        shared >= WORD_OVERLAP / 2 * ((ends - starts) + (chosen_ends - chosen_starts))
+    )
     # Summed in order, so that the result does not depend on the batch.
     near = np.add.accumulate(own[:, None] * is_near)[-1] * (own[:_CHOSEN] > _PLAUSIBLE * own[0])
     impossible = np.add.accumulate(joint - possible)[-1]

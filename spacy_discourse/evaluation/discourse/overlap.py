@@ -9,18 +9,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ...core.document import Document
-from ...core.records import Offsets, Record
+from ...core.records import WORD_OVERLAP, Offsets, Record
 from ...core.relation_types import ALTLEX, ATTRIBUTION, ENTREL, EXPLICIT, HYPOPHORA, IMPLICIT, NOREL, PHRASAL
-from ...core.senses import at_level, mirrored
+from ...core.senses import at_level, is_cause, mirrored
 from ...core.tables import Cell, Table
 from .texts import Ruler, pair_documents
 
-THRESHOLD = 0.7
 _WORD = re.compile(r"[^\W_]+")
-
-
-def _is_cause(record: Record) -> bool:
-    return (record.sense or "").lower().startswith("contingency.cause")
 
 
 GROUPS: dict[str, Callable[[Record], bool]] = {
@@ -29,8 +24,8 @@ GROUPS: dict[str, Callable[[Record], bool]] = {
     "altlex": lambda record: record.type == ALTLEX,
     "implicit": lambda record: record.type in (IMPLICIT, HYPOPHORA),
     "phrasal": lambda record: record.type == PHRASAL,
-    "cause": _is_cause,
-    "stated_cause": lambda record: _is_cause(record) and record.type != IMPLICIT,
+    "cause": lambda record: is_cause(record.sense),
+    "stated_cause": lambda record: is_cause(record.sense) and record.type != IMPLICIT,
     "attribution": lambda record: record.type == ATTRIBUTION,
 }
 
@@ -106,7 +101,7 @@ def match(golds: Sequence[_Words], predictions: Sequence[_Words]) -> tuple[list[
             pairs.append((likeness + (golds[i].type == found.type) / 1000, i, j, likeness))
     of_gold, of_predicted = [0.0] * len(golds), [0.0] * len(predictions)
     for rank, i, j, likeness in sorted(pairs, reverse=True):
-        if rank >= THRESHOLD and not of_gold[i] and not of_predicted[j]:
+        if rank >= WORD_OVERLAP and not of_gold[i] and not of_predicted[j]:
             of_gold[i] = of_predicted[j] = likeness
     return of_gold, of_predicted
 
@@ -148,5 +143,5 @@ def _figures(golds: list[float], predictions: list[float]) -> Figures:
     def f1(precision: float, recall: float) -> float:
         return round(2 * precision * recall / (precision + recall or 1), 1)
 
-    precision, recall = shares(THRESHOLD)
+    precision, recall = shares(WORD_OVERLAP)
     return Figures(f1(precision, recall), round(precision, 1), round(recall, 1), f1(*shares(1)), len(golds))

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ...core.records import Offsets, Record, part_text
 from ...core.relation_types import ALTLEX, ATTRIBUTION, PHRASAL
-from ...core.senses import mirrored
+from ...core.senses import is_cause, mirrored
 from ..lexicon import SENSES
 
 _NOT = r"(?:\b(?:not|never|cannot|neither|nor|no longer|in no way|unlikely to)|n['’]t)"
@@ -34,12 +34,12 @@ _REACH = 80
 
 def is_denied(text: str, record: Record) -> bool:
     """Whether a negation applies to the relation itself, and not to one of its arguments."""
-    if not (record.connective and (record.sense or "").startswith("Contingency.Cause")):
+    if not (record.connective and is_cause(record.sense)):
         return False
     start, end = record.connective[0][0], record.connective[-1][1]
     first = min(start, record.arg1[0][0], record.arg2[0][0])
     signal = text[start:end] if end - start < _REACH and len(record.connective) == 1 else ""
-    is_verb = text[start:end].lower().endswith(("ed", "es", "ed to", "ed in", "led to", "responsible for"))
+    is_verb = text[start:end].lower().endswith(("ed", "es", "ed to", "ed in", "responsible for"))
     return bool(
         (_IN_SIGNAL.search(signal) and not _NO_DENIAL.search(signal))
         or (_IN_SIGNAL.search(part_text(text, record.arg1)) and _TRUE_REASON.match(text, record.arg2[-1][1]))
